@@ -1,0 +1,107 @@
+#include "core/base/arena.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLOCK_BYTES = 32 << 10, ALIGNMENT = 16, FIRST_CAPACITY = 8 };
+
+struct wer_arena_block {
+    struct wer_arena_block *next;
+    size_t used, size;
+    _Alignas(ALIGNMENT) unsigned char data[];
+};
+
+struct wer_arena_cleanup {
+    struct wer_arena_cleanup *next;
+    void (*release)(void *);
+    void *resource;
+};
+
+static void *fail(struct wer_arena *arena)
+{
+    arena->failed = true;
+    return NULL;
+}
+
+void *wer_arena_alloc(struct wer_arena *arena, size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
+        return fail(arena);
+    bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+
+    struct wer_arena_block *block = arena->blocks;
+    if (!block || block->size - block->used < bytes) {
+        size_t capacity = WER_MAX(bytes, (size_t)BLOCK_BYTES);
+        block = malloc(sizeof(*block) + capacity);
+        if (!block)
+            return fail(arena);
+        *block = (struct wer_arena_block){ .next = arena->blocks, .size = capacity };
+        arena->blocks = block;
+    }
+    void *memory = block->data + block->used;
+    block->used += bytes;
+    return memset(memory, 0, bytes);
+}
+
+char *wer_arena_strndup(struct wer_arena *arena, const char *text, size_t length)
+{
+    char *copy = wer_arena_alloc(arena, length + 1, 1);
+    return copy ? memcpy(copy, text, length) : NULL;
+}
+
+char *wer_arena_printf(struct wer_arena *arena, const char *format, ...)
+{
+    char *text;
+    va_list args;
+    va_start(args, format);
+    int length = vasprintf(&text, format, args);
+    va_end(args);
+    if (length < 0)
+        return fail(arena);
+    char *copy = wer_arena_strndup(arena, text, length);
+    free(text);
+    return copy;
+}
+
+bool wer_arena_own(struct wer_arena *arena, void (*release)(void *), void *resource)
+{
+    struct wer_arena_cleanup *cleanup = WER_NEW(arena, struct wer_arena_cleanup, 1);
+    if (!cleanup) {
+        release(resource);
+        return false;
+    }
+    *cleanup = (struct wer_arena_cleanup){ arena->cleanups, release, resource };
+    arena->cleanups = cleanup;
+    return true;
+}
+
+void wer_arena_free(struct wer_arena *arena)
+{
+    for (struct wer_arena_cleanup *cleanup = arena->cleanups; cleanup; cleanup = cleanup->next)
+        cleanup->release(cleanup->resource);
+    while (arena->blocks) {
+        struct wer_arena_block *next = arena->blocks->next;
+        free(arena->blocks);
+        arena->blocks = next;
+    }
+    *arena = (struct wer_arena){ 0 };
+}
+
+bool wer_arena_grow(struct wer_arena *arena, void *items_address, int count, size_t size)
+{
+    // The capacity is implied: the count rounded up to a power of two.
+    bool full = count == 0 || (count >= FIRST_CAPACITY && (count & (count - 1)) == 0);
+    if (!full)
+        return true;
+    void *old, *grown = wer_arena_alloc(arena, count ? (size_t)count * 2 : FIRST_CAPACITY, size);
+    if (!grown)
+        return false;
+    memcpy(&old, items_address, sizeof(old));
+    if (count)
+        memcpy(grown, old, count * size);
+    memcpy(items_address, &grown, sizeof(grown));
+    return true;
+}

@@ -1,0 +1,38 @@
+#include "core/base/diag.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static const struct wer_diag kinds[] = {
+#define KIND(id, text, lacking) { WER_DIAG_##id, text, NULL, lacking },
+    WER_DIAGS(KIND)
+#undef KIND
+};
+
+void wer_report(struct wer_diags *diags, enum wer_diag_id id, const char *format, ...)
+{
+    char message[2048];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(message, sizeof(message), format, args);
+    va_end(args);
+    wer_make_printable(message);
+    if (wer_table_get(&diags->seen, message))
+        return;
+
+    struct wer_diag diag = kinds[id];
+    diag.message = message;
+    if (diags->listener.report)
+        diags->listener.report(diags->listener.user, &diag);
+    diag.message = wer_arena_printf(diags->arena, "%s", message);
+    if (diag.message && WER_APPEND(diags->arena, &diags->list, diag))
+        wer_table_set(&diags->seen, diags->arena, message, diags);
+}
+
+int wer_diag_count(const struct wer_diags *diags, enum wer_diag_id id)
+{
+    int count = 0;
+    for (int i = 0; i < diags->list.count; i++)
+        count += diags->list.items[i].id == id;
+    return count;
+}

@@ -1,0 +1,14 @@
+// Limits on input, all well above real use. docs/scenes.md lists them for users.
+#pragma once
+
+enum {
+    WER_MAX_SIDE = 16384,           // pixels, of a texture, a render target or the output
+    WER_MAX_JSON_BYTES = 64 << 20,  // of one JSON file
+    WER_MAX_SHADER_BYTES = 1 << 20, // of one stage with its includes
+    WER_MAX_NESTING = 64,           // parents, includes, #if, folders
+    WER_MAX_ENTITIES = 65536,
+    WER_MAX_PASSES = 65536,      // of one frame
+    WER_MAX_EFFECT_PASSES = 256, // of one effect; also its buffers
+    WER_MAX_SECONDS = 432000,    // of scene time; Wallpaper Engine's clock wraps here
+    WER_SLOTS = 10,              // g_Texture0 to g_Texture9
+};

@@ -1,0 +1,40 @@
+#include "core/base/util.h"
+
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+bool wer_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool wer_ends_with(const char *text, const char *suffix)
+{
+    size_t length = strlen(text), tail = strlen(suffix);
+    return length >= tail && strcasecmp(text + length - tail, suffix) == 0;
+}
+
+int wer_index_of(const char *name, const char *const *list)
+{
+    for (int i = 0; name && list[i]; i++)
+        if (strcmp(name, list[i]) == 0)
+            return i;
+    return -1;
+}
+
+double wer_parse_number(const char *text, char **end)
+{
+    locale_t c_locale = newlocale(LC_ALL_MASK, "C", NULL); // a static object: this cannot fail
+    double value = strtod_l(text, end, c_locale);
+    freelocale(c_locale);
+    return value;
+}
+
+double wer_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}

@@ -1,0 +1,137 @@
+#include "core/format/files.h"
+
+#include "core/format/builtin.h"
+
+#include <dirent.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static char *fold_name(struct wer_arena *arena, const char *name)
+{
+    char *folded = wer_arena_strndup(arena, name, strlen(name));
+    for (char *c = folded; c && *c; c++)
+        *c = (char)(*c == '\\' ? '/' : *c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
+    return folded;
+}
+
+static struct wer_file *remember(struct wer_files *files, const char *folded, struct wer_file found)
+{
+    struct wer_file *file = WER_NEW(files->arena, struct wer_file, 1);
+    if (!file || !folded || !wer_table_set(&files->found, files->arena, folded, file))
+        return NULL;
+    *file = found;
+    return file;
+}
+
+bool wer_files_add_package(struct wer_files *files, const char *path, struct wer_error *err)
+{
+    struct wer_bytes bytes;
+    if (!wer_file_map(files->arena, path, &bytes, err))
+        return false;
+    if (!wer_pkg_parse(files->arena, bytes, &files->pkg, err))
+        return wer_fail_in(err, "%s", path);
+    for (int i = 0; i < files->pkg.entries.count; i++) {
+        const struct wer_pkg_entry *entry = &files->pkg.entries.items[i];
+        struct wer_file file = { .bytes = entry->bytes };
+        if (file.bytes.size > 0 && !remember(files, fold_name(files->arena, entry->name), file))
+            return wer_fail_memory(err);
+    }
+    return true;
+}
+
+// Of several entries that differ only in case, takes the first in byte order, so that runs agree.
+static const char *find_entry(struct wer_arena *arena, const char *folder, const char *part, int length)
+{
+    const char *path = wer_arena_printf(arena, "%s/%.*s", folder, length, part);
+    if (!path || access(path, F_OK) == 0)
+        return path;
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return NULL;
+    const char *best = NULL;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        if (strncasecmp(entry->d_name, part, length) != 0 || entry->d_name[length])
+            continue;
+        path = wer_arena_printf(arena, "%s/%s", folder, entry->d_name);
+        best = !best || (path && strcmp(path, best) < 0) ? path : best;
+    }
+    closedir(listing);
+    return best;
+}
+
+const char *wer_find_on_disk(struct wer_arena *arena, const char *folder, const char *name)
+{
+    const char *path = wer_path_is_contained(name) ? folder : NULL;
+    for (const char *part = name; path && *part; part += strspn(part, "/\\")) {
+        int length = (int)strcspn(part, "/\\");
+        path = find_entry(arena, path, part, length);
+        part += length;
+    }
+    return path;
+}
+
+static bool lies_inside(const char *path, const char *folder)
+{
+    char real[PATH_MAX];
+    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    return realpath(path, real) && strncmp(real, folder, length) == 0 && real[length] == '/';
+}
+
+static bool locate(struct wer_files *files, const char *name, const char *folded, struct wer_file *file,
+                   struct wer_error *err)
+{
+    if (*name && !wer_path_is_contained(name))
+        return wer_fail(err, WER_E_INPUT, "%s: the path leads outside the wallpaper", name);
+    const char *roots[] = { files->folder, files->assets };
+    for (int i = 0; i < WER_COUNT(roots); i++) {
+        const char *path = wer_find_on_disk(files->arena, roots[i], name);
+        if (path && !lies_inside(path, roots[i]))
+            return wer_fail(err, WER_E_INPUT, "%s: a link that leads outside %s", name, roots[i]);
+        if (path)
+            return wer_file_map(files->arena, path, &file->bytes, err);
+    }
+    const struct wer_builtin *builtin = wer_builtin_find(folded);
+    if (!builtin)
+        return wer_fail(err, WER_E_MISSING, "%s: no such file", name);
+    *file = (struct wer_file){ .bytes = builtin->bytes, .builtin = true };
+    return true;
+}
+
+static struct wer_file *read_file(struct wer_files *files, const char *name, struct wer_error *err)
+{
+    const char *folded = fold_name(files->arena, name);
+    struct wer_file found = { 0 }, *file = folded ? wer_table_get(&files->found, folded) : NULL;
+    if (folded && !file) {
+        if (!locate(files, name, folded, &found, err))
+            return NULL;
+        file = remember(files, folded, found);
+    }
+    if (!file)
+        (void)wer_fail_memory(err);
+    return file;
+}
+
+const struct wer_file *wer_files_read(struct wer_files *files, const char *name, struct wer_error *err)
+{
+    return read_file(files, name, err);
+}
+
+const cJSON *wer_files_json(struct wer_files *files, const char *name, struct wer_error *err)
+{
+    struct wer_file *file = read_file(files, name, err);
+    if (file && !file->json && !(file->json = wer_json_parse(files->arena, file->bytes, err)))
+        wer_add_context(err, "%s", name);
+    return file ? file->json : NULL;
+}
+
+bool wer_files_list(struct wer_files *files, wer_names *names, struct wer_error *err)
+{
+    if (files->pkg.entries.count == 0)
+        return wer_folder_list(files->arena, files->folder, names, err);
+    for (int i = 0; i < files->pkg.entries.count; i++)
+        if (!WER_APPEND(files->arena, names, files->pkg.entries.items[i].name))
+            return wer_fail_memory(err);
+    return true;
+}

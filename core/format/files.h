@@ -1,0 +1,35 @@
+// The files that a scene can refer to: its package, then its folder, then the assets folder, then the
+// built-in ones. As on Windows, names ignore ASCII case and either slash will do. No name, and no symbolic
+// link, leads outside those folders.
+#pragma once
+
+#include "core/base/file.h"
+#include "core/base/table.h"
+#include "core/format/json.h"
+#include "core/format/pkg.h"
+
+struct wer_files {
+    struct wer_arena *arena;
+    struct wer_pkg pkg;
+    const char *folder, *assets; // real paths, or NULL
+    struct wer_table found;      // by folded name
+};
+
+struct wer_file {
+    struct wer_bytes bytes;
+    bool builtin;
+    const cJSON *json; // once parsed
+};
+
+bool wer_files_add_package(struct wer_files *files, const char *path, struct wer_error *err);
+
+// Fails with WER_E_MISSING if there is no such file.
+const struct wer_file *wer_files_read(struct wer_files *files, const char *name, struct wer_error *err);
+
+const cJSON *wer_files_json(struct wer_files *files, const char *name, struct wer_error *err);
+
+// The wallpaper's own files: the package's entries, or else what its folder holds.
+bool wer_files_list(struct wer_files *files, wer_names *names, struct wer_error *err);
+
+// The path of `name` under `folder` in whatever case the disk has it, or NULL.
+const char *wer_find_on_disk(struct wer_arena *arena, const char *folder, const char *name);

@@ -1,0 +1,105 @@
+#include "core/format/json.h"
+
+#include "core/base/limits.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static char *skip_string(char *c)
+{
+    for (c++; *c && *c != '"'; c++)
+        c += c[0] == '\\' && c[1];
+    return *c ? c + 1 : c;
+}
+
+static char *blank_comment(char *c)
+{
+    char *end = c[1] == '/' ? strchrnul(c, '\n') : strstr(c + 2, "*/");
+    if (!end)
+        return c + 1; // left for the parser to point at
+    for (end += c[1] == '*' ? 2 : 0; c < end; c++)
+        *c = *c == '\n' ? '\n' : ' ';
+    return end;
+}
+
+// Blanks what cJSON rejects, without moving anything, so that errors keep their place.
+static void blank_extensions(char *text)
+{
+    char *comma = NULL;
+    for (char *c = text; *c;) {
+        if (c[0] == '/' && (c[1] == '/' || c[1] == '*')) {
+            c = blank_comment(c);
+        } else if ((unsigned char)*c <= ' ') {
+            c++;
+        } else {
+            if (comma && (*c == '}' || *c == ']'))
+                *comma = ' ';
+            comma = *c == ',' ? c : NULL;
+            c = *c == '"' ? skip_string(c) : c + 1;
+        }
+    }
+}
+
+static void explain(const char *text, const char *stop, struct wer_error *err)
+{
+    int line = 1;
+    const char *line_start = text;
+    for (const char *c = text; c < stop; c++) {
+        if (*c == '\n') {
+            line++;
+            line_start = c + 1;
+        }
+    }
+    wer_set_error(err, WER_E_INPUT, "line %d, column %d: %s", line, (int)(stop - line_start) + 1,
+                  *stop ? "not valid JSON" : "the JSON ends early");
+}
+
+static void delete_json(void *json)
+{
+    cJSON_Delete(json);
+}
+
+cJSON *wer_json_parse(struct wer_arena *arena, struct wer_bytes text, struct wer_error *err)
+{
+    if (text.size > WER_MAX_JSON_BYTES) {
+        wer_set_error(err, WER_E_LIMIT, "past the limit of %d MiB for a JSON file", WER_MAX_JSON_BYTES >> 20);
+        return NULL;
+    }
+    if (memchr(text.data, 0, WER_MIN(text.size, (size_t)4))) {
+        wer_set_error(err, WER_E_INPUT, "line 1: UTF-16 or binary data; JSON must be saved as UTF-8");
+        return NULL;
+    }
+    char *copy = strndup((const char *)text.data, text.size);
+    if (!copy) {
+        (void)wer_fail_memory(err);
+        return NULL;
+    }
+    blank_extensions(copy);
+    const char *stop = copy;
+    cJSON *json = cJSON_ParseWithOpts(copy, &stop, true);
+    if (!json)
+        explain(copy, stop, err);
+    free(copy);
+
+    bool ok = json && (wer_arena_own(arena, delete_json, json) || wer_fail_memory(err)) &&
+              (cJSON_IsObject(json) || wer_fail(err, WER_E_INPUT, "line 1: not a JSON object"));
+    return ok ? json : NULL;
+}
+
+const cJSON *wer_json_get(const cJSON *object, const char *key)
+{
+    const cJSON *member = cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+    return cJSON_IsNull(member) ? NULL : member;
+}
+
+const char *wer_json_text(const cJSON *object, const char *key)
+{
+    const char *text = cJSON_GetStringValue(wer_json_get(object, key));
+    return text && *text ? text : NULL;
+}
+
+const cJSON *wer_json_first(const cJSON *object, const char *key)
+{
+    const cJSON *member = wer_json_get(object, key);
+    return member ? member->child : NULL;
+}

@@ -1,0 +1,104 @@
+#include "core/format/material.h"
+
+#include <string.h>
+
+const struct wer_combo *wer_combos_find(const wer_combos *combos, const char *name)
+{
+    for (int i = 0; i < combos->count; i++)
+        if (strcasecmp(combos->items[i].name, name) == 0)
+            return &combos->items[i];
+    return NULL;
+}
+
+int wer_combos_value(const wer_combos *combos, const char *name)
+{
+    const struct wer_combo *combo = wer_combos_find(combos, name);
+    return combo ? combo->value : 0;
+}
+
+bool wer_combos_set(struct wer_arena *arena, wer_combos *combos, const char *name, int value)
+{
+    const struct wer_combo *known = wer_combos_find(combos, name);
+    if (known) {
+        combos->items[known - combos->items].value = value;
+        return true;
+    }
+    char *upper = wer_arena_strndup(arena, name, strlen(name));
+    for (char *c = upper; c && *c; c++)
+        *c = (char)(*c >= 'a' && *c <= 'z' ? *c - 'a' + 'A' : *c);
+    return upper && WER_APPEND(arena, combos, (struct wer_combo){ upper, value });
+}
+
+bool wer_combos_read(struct wer_arena *arena, wer_combos *combos, const cJSON *json)
+{
+    WER_JSON_EACH (combo, json, "combos") {
+        float value;
+        if (combo->string && wer_value_vector(combo, NULL, &value, 1) &&
+            !wer_combos_set(arena, combos, combo->string, (int)WER_CLAMP(value, -1e9f, 1e9f)))
+            return false;
+    }
+    return true;
+}
+
+static void read_textures(const cJSON *properties, struct wer_material *material, const cJSON *json)
+{
+    int slot = 0;
+    WER_JSON_EACH (texture, json, "textures") {
+        if (slot < WER_SLOTS && cJSON_IsString(texture) && *texture->valuestring)
+            material->textures[slot] = texture->valuestring;
+        slot++;
+    }
+    WER_JSON_EACH (texture, json, "usertextures") {
+        const cJSON *property =
+            cJSON_IsString(texture) ? wer_json_get(properties, texture->valuestring) : NULL;
+        if (wer_json_text(property, "value"))
+            material->user_texture = wer_json_text(property, "value");
+    }
+}
+
+static bool add_constant(struct wer_arena *arena, struct wer_material *material, const char *key,
+                         const cJSON *value)
+{
+    if (!key || !value || cJSON_IsNull(value))
+        return true;
+    return WER_APPEND(arena, &material->constants, (struct wer_constant){ key, value });
+}
+
+bool wer_material_override(struct wer_scene *scene, struct wer_material *material, const cJSON *json,
+                           struct wer_error *err)
+{
+    const cJSON *properties = scene->general.properties;
+    read_textures(properties, material, json);
+    bool ok = wer_combos_read(&scene->arena, &material->combos, json);
+    WER_JSON_EACH (constant, json, "constantshadervalues")
+        ok = ok && add_constant(&scene->arena, material, constant->string, constant);
+    WER_JSON_EACH (binding, json, "usershadervalues") {
+        const cJSON *property = binding->string ? wer_json_get(properties, binding->string) : NULL;
+        ok = ok && add_constant(&scene->arena, material, cJSON_GetStringValue(binding),
+                                wer_json_get(property, "value"));
+    }
+    return ok || wer_fail_memory(err);
+}
+
+bool wer_material_load(struct wer_scene *scene, const char *path, struct wer_material *material,
+                       struct wer_error *err)
+{
+    const cJSON *json = wer_files_json(&scene->wallpaper.files, path, err);
+    if (!json)
+        return false;
+    struct wer_fields pass = wer_fields_of(scene->general, wer_json_first(json, "passes"));
+    const char *blending = wer_get_string(pass, "blending", "normal");
+    *material = (struct wer_material){
+        .shader = wer_json_text(pass.json, "shader"),
+        .blend = strcmp(blending, "translucent") == 0 ? WER_BLEND_TRANSLUCENT
+                 : strcmp(blending, "additive") == 0  ? WER_BLEND_ADDITIVE
+                                                      : WER_BLEND_REPLACE,
+        .cull = strcmp(wer_get_string(pass, "cullmode", "normal"), "nocull") != 0,
+    };
+    if (!material->shader)
+        return wer_fail(err, WER_E_INPUT, "%s: the material names no shader", path);
+    if (strcmp(blending, "alphatocoverage") == 0 &&
+        !wer_combos_set(&scene->arena, &material->combos, "ALPHATOCOVERAGE", 1))
+        return wer_fail_memory(err);
+    return wer_material_override(scene, material, pass.json, err);
+}

@@ -1,0 +1,50 @@
+// A material: a shader's name, and the textures, combos and constants for it. Later levels, such as an
+// effect's instance, are laid over it key by key and slot by slot.
+#pragma once
+
+#include "core/base/limits.h"
+#include "core/format/scene.h"
+
+enum wer_blend {
+    WER_BLEND_REPLACE,       // "normal"
+    WER_BLEND_TRANSLUCENT,   // by source alpha
+    WER_BLEND_ADDITIVE,      // source times its alpha, added
+    WER_BLEND_PREMULTIPLIED, // as translucent, for a source that is already multiplied by its alpha
+};
+
+struct wer_combo {
+    const char *name; // upper case
+    int value;
+};
+
+typedef WER_LIST(struct wer_combo) wer_combos;
+
+struct wer_constant {
+    const char *key;    // a uniform's "material" annotation
+    const cJSON *value; // perhaps wrapped
+};
+
+struct wer_material {
+    const char *shader;
+    const char *textures[WER_SLOTS];
+    wer_combos combos;
+    WER_LIST(struct wer_constant) constants; // the last of a key counts
+    enum wer_blend blend;
+    bool cull;
+    const char *user_texture; // a picture that a user property puts in a slot
+};
+
+bool wer_material_load(struct wer_scene *scene, const char *path, struct wer_material *material,
+                       struct wer_error *err);
+
+// Lays an object with any of combos, textures, usertextures and constantshadervalues over the material.
+bool wer_material_override(struct wer_scene *scene, struct wer_material *material, const cJSON *json,
+                           struct wer_error *err);
+
+// Combo names ignore case.
+const struct wer_combo *wer_combos_find(const wer_combos *combos, const char *name);
+int wer_combos_value(const wer_combos *combos, const char *name);
+bool wer_combos_set(struct wer_arena *arena, wer_combos *combos, const char *name, int value);
+
+// Sets each member of the "combos" of `json`.
+bool wer_combos_read(struct wer_arena *arena, wer_combos *combos, const cJSON *json);

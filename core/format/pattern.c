@@ -1,0 +1,94 @@
+#include "core/format/pattern.h"
+
+#include "core/base/random.h"
+
+#include <math.h>
+
+struct pattern {
+    uint64_t seed;
+    int cells, octaves;
+    float gain, reach;
+};
+
+// Two numbers in 0..1 for a point of a lattice that repeats every `period`.
+static void lattice(uint64_t seed, int x, int y, int period, float out[2])
+{
+    uint64_t state =
+        wer_random_next(&seed) + (uint64_t)((y + period) % period * period + (x + period) % period);
+    uint64_t bits = wer_random_next(&state);
+    out[0] = (float)(bits >> 40) * 0x1p-24f;
+    out[1] = (float)(bits & 0xffffff) * 0x1p-24f;
+}
+
+static float ease(float t)
+{
+    return t * t * t * (t * (t * 6 - 15) + 10);
+}
+
+static float gradient_noise(uint64_t seed, float x, float y, int period)
+{
+    int left = (int)x, top = (int)y;
+    float sum = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        int cx = left + corner % 2, cy = top + corner / 2;
+        float slope[2], dx = x - (float)cx, dy = y - (float)cy;
+        lattice(seed, cx, cy, period, slope);
+        sum += ((slope[0] - 0.5f) * dx + (slope[1] - 0.5f) * dy) * ease(1 - fabsf(dx)) * ease(1 - fabsf(dy));
+    }
+    return sum;
+}
+
+static float fractal(const struct pattern *p, float u, float v)
+{
+    float sum = 0, amplitude = 1;
+    for (int octave = 0; octave < p->octaves; octave++) {
+        int period = p->cells << octave;
+        float shift = 0.37f * (float)octave; // or every octave would be zero at the same points
+        sum += amplitude * gradient_noise(p->seed + 16 * (uint64_t)octave, u * (float)period + shift,
+                                          v * (float)period + shift, period);
+        amplitude *= p->gain;
+    }
+    return sum;
+}
+
+static void two_nearest(const struct pattern *p, float u, float v, float nearest[2])
+{
+    float x = u * (float)p->cells, y = v * (float)p->cells;
+    nearest[0] = nearest[1] = INFINITY;
+    for (int i = 0; i < 9; i++) {
+        int cx = (int)x + i % 3 - 1, cy = (int)y + i / 3 - 1;
+        float point[2];
+        lattice(p->seed, cx, cy, p->cells, point);
+        float distance = hypotf((float)cx + point[0] - x, (float)cy + point[1] - y);
+        nearest[1] = fminf(nearest[1], fmaxf(nearest[0], distance));
+        nearest[0] = fminf(nearest[0], distance);
+    }
+}
+
+void wer_pattern_paint(struct wer_fields recipe, const int size[2], uint64_t seed, float *field)
+{
+    enum { WHITE, FRACTAL, CELLS, BORDERS, RADIAL };
+    static const char *const names[] = { "white", "fractal", "cells", "borders", "radial", NULL };
+    int kind = wer_index_of(wer_get_string(recipe, "pattern", NULL), names);
+    struct pattern p = { seed, wer_get_int(recipe, "cells", 4), wer_get_int(recipe, "octaves", 1),
+                         wer_get_float(recipe, "gain", 0.5f), wer_get_float(recipe, "reach", 1) };
+    uint64_t stream = wer_random_next(&seed);
+
+    for (int y = 0; y < size[1]; y++) {
+        for (int x = 0; x < size[0]; x++, field++) {
+            float u = ((float)x + 0.5f) / (float)size[0], v = ((float)y + 0.5f) / (float)size[1], nearest[2];
+            if (kind == WHITE) {
+                *field = wer_random_unit(&stream);
+            } else if (kind == FRACTAL) {
+                *field = fractal(&p, u, v);
+            } else if (kind == CELLS || kind == BORDERS) {
+                two_nearest(&p, u, v, nearest);
+                *field = kind == CELLS ? nearest[0] : nearest[1] - nearest[0];
+            } else if (kind == RADIAL) {
+                *field = hypotf(2 * u - 1, 2 * v - 1) / p.reach;
+            } else {
+                *field = (float)x / (float)(size[0] - 1);
+            }
+        }
+    }
+}

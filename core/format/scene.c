@@ -1,0 +1,191 @@
+#include "core/format/scene.h"
+
+#include "core/base/limits.h"
+#include "core/format/install.h"
+#include "core/format/model.h"
+#include "core/format/property.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { NO_ID = -1 };
+
+int wer_scene_find(const struct wer_scene *scene, int id)
+{
+    char key[16];
+    snprintf(key, sizeof(key), "%d", id);
+    const struct wer_object *object = id == NO_ID ? NULL : wer_table_get(&scene->objects_by_id, key);
+    return object ? (int)(object - scene->objects.items) : -1;
+}
+
+// There is no type field, and old files write every one of these keys, with nulls.
+static const char *kind_of(const cJSON *json)
+{
+    static const char *const kinds[] = { "image", "particle", "text",  "sound", "light",
+                                         "model", "camera",   "shape", "sprite" };
+    for (int i = 0; i < WER_COUNT(kinds); i++)
+        if (wer_json_get(json, kinds[i]))
+            return kinds[i];
+    return "group";
+}
+
+static bool read_objects(struct wer_scene *scene, struct wer_error *err)
+{
+    WER_JSON_EACH (json, scene->root, "objects") {
+        if (!cJSON_IsObject(json))
+            continue;
+        if (scene->objects.count == WER_MAX_ENTITIES - 1)
+            return wer_fail(err, WER_E_LIMIT, "past the limit of %d objects", WER_MAX_ENTITIES - 1);
+        struct wer_object object = { .fields = wer_fields_of(scene->general, json), .kind = kind_of(json) };
+        object.id = wer_get_int(object.fields, "id", NO_ID);
+        object.name = wer_get_string(object.fields, "name", "");
+        object.label = wer_arena_printf(&scene->arena, "layer \"%s\" (%d)", object.name, object.id);
+        if (!object.label || !WER_APPEND(&scene->arena, &scene->objects, object))
+            return wer_fail_memory(err);
+    }
+    for (int i = scene->objects.count - 1; i >= 0; i--) { // backwards, so that the first of equal ids wins
+        const char *key = wer_arena_printf(&scene->arena, "%d", scene->objects.items[i].id);
+        if (!key || !wer_table_set(&scene->objects_by_id, &scene->arena, key, &scene->objects.items[i]))
+            return wer_fail_memory(err);
+    }
+    return true;
+}
+
+static bool link_parents(struct wer_scene *scene, struct wer_error *err)
+{
+    struct wer_object *objects = scene->objects.items;
+    for (int i = 0; i < scene->objects.count; i++)
+        objects[i].parent = wer_scene_find(scene, wer_get_int(objects[i].fields, "parent", NO_ID));
+    for (int i = 0; i < scene->objects.count; i++) {
+        int depth = 0;
+        for (int up = objects[i].parent; up >= 0; up = objects[up].parent) {
+            if (up == i)
+                return wer_fail(err, WER_E_INPUT, "%s is its own ancestor", objects[i].label);
+            if (++depth > WER_MAX_NESTING)
+                return wer_fail(err, WER_E_LIMIT, "%s is past the limit of %d ancestors", objects[i].label,
+                                WER_MAX_NESTING);
+        }
+    }
+    return true;
+}
+
+// Marks the objects that `layers` name, and all their descendants.
+static bool *mark_layers(struct wer_scene *scene, struct wer_strings layers, struct wer_error *err)
+{
+    const struct wer_object *objects = scene->objects.items;
+    bool *marked = WER_NEW(&scene->arena, bool, scene->objects.count);
+    if (!marked) {
+        (void)wer_fail_memory(err);
+        return NULL;
+    }
+    for (size_t layer = 0; layer < layers.count; layer++) {
+        const struct wer_object *by_id = wer_table_get(&scene->objects_by_id, layers.items[layer]);
+        bool found = false;
+        for (int i = 0; i < scene->objects.count; i++)
+            if (&objects[i] == by_id || strcmp(objects[i].name, layers.items[layer]) == 0)
+                found = marked[i] = true;
+        if (!found) {
+            wer_set_error(err, WER_E_USAGE, "no layer has the name or id \"%s\"; inspect lists them",
+                          layers.items[layer]);
+            return NULL;
+        }
+    }
+    for (int i = 0; i < scene->objects.count; i++)
+        for (int up = objects[i].parent; up >= 0; up = objects[up].parent)
+            marked[i] |= marked[up];
+    return marked;
+}
+
+static bool choose_layers(struct wer_scene *scene, const struct wer_scene_opts *opts, struct wer_error *err)
+{
+    const bool *hidden = mark_layers(scene, opts->hide, err);
+    const bool *kept = hidden ? mark_layers(scene, opts->only, err) : NULL;
+    for (int i = 0; kept && i < scene->objects.count; i++) {
+        struct wer_object *object = &scene->objects.items[i];
+        bool frames_the_rest = strcmp(object->kind, "camera") == 0;
+        object->excluded = hidden[i] || (opts->only.count > 0 && !kept[i] && !frames_the_rest);
+    }
+    return kept != NULL;
+}
+
+static bool measure_first_image(struct wer_scene *scene, struct wer_error *err)
+{
+    for (int i = 0; i < scene->objects.count; i++) {
+        const struct wer_object *object = &scene->objects.items[i];
+        struct wer_model model;
+        if (strcmp(object->kind, "image") != 0)
+            continue;
+        if (!wer_model_load(scene, object, &model, err))
+            return wer_fail_in(err, "%s sets the scene's size", object->label);
+        scene->width = (int)WER_CLAMP(model.size[0], 1, 1e6f);
+        scene->height = (int)WER_CLAMP(model.size[1], 1, 1e6f);
+        scene->fits_first_image = true;
+        return true;
+    }
+    return wer_fail(err, WER_E_INPUT,
+                    "orthogonalprojection is automatic, but there is no image to take a size from");
+}
+
+static bool read_size(struct wer_scene *scene, struct wer_error *err)
+{
+    struct wer_fields projection =
+        wer_fields_of(scene->general, wer_json_get(scene->general.json, "orthogonalprojection"));
+    if (wer_get_bool(projection, "auto", false))
+        return measure_first_image(scene, err);
+    int width = wer_get_int(projection, "width", 0), height = wer_get_int(projection, "height", 0);
+    if (width < 0 || height < 0)
+        return wer_fail(err, WER_E_INPUT, "orthogonalprojection: %dx%d is not a size", width, height);
+    if (width > 0 && height > 0) {
+        scene->width = width;
+        scene->height = height;
+    }
+    return true;
+}
+
+static bool load(struct wer_scene *scene, const char *path, const struct wer_scene_opts *opts,
+                 struct wer_error *err)
+{
+    struct wer_wallpaper *wallpaper = &scene->wallpaper;
+    if (!wer_wallpaper_open(&scene->arena, path, wallpaper, err))
+        return false;
+    if (opts->assets &&
+        !(wallpaper->files.assets = wer_install_find_assets(&scene->arena, opts->assets, err)))
+        return false;
+    cJSON *properties = (cJSON *)wer_json_get(wer_json_get(wallpaper->project, "general"), "properties");
+    for (size_t i = 0; i < opts->properties.count; i++)
+        if (!wer_property_set(properties, opts->properties.items[i], err))
+            return false;
+
+    scene->root = wer_files_json(&wallpaper->files, wallpaper->entry, err);
+    if (!scene->root)
+        return wer_fail_in(err, "%s", wallpaper->source);
+    scene->general = (struct wer_fields){ wer_json_get(scene->root, "general"), properties };
+    bool is_scene = cJSON_IsArray(wer_json_get(scene->root, "objects")) ||
+                    (wer_json_get(scene->root, "camera") && scene->general.json) ||
+                    wer_json_get(scene->general.json, "orthogonalprojection") ||
+                    wer_fail(err, WER_E_INPUT, "not a scene: it has no \"objects\" list");
+    if (!is_scene || !read_objects(scene, err) || !link_parents(scene, err) || !read_size(scene, err))
+        return wer_fail_in(err, "%s: %s", wallpaper->source, wallpaper->entry);
+    return choose_layers(scene, opts, err);
+}
+
+struct wer_scene *wer_scene_open(const char *path, const struct wer_scene_opts *opts, struct wer_error *err)
+{
+    struct wer_scene *scene = calloc(1, sizeof(*scene));
+    if (!scene) {
+        (void)wer_fail_memory(err);
+        return NULL;
+    }
+    scene->diags = (struct wer_diags){ .arena = &scene->arena, .listener = opts->listener };
+    if (!load(scene, path, opts, err))
+        wer_scene_close(&scene);
+    return scene;
+}
+
+void wer_scene_close(struct wer_scene **scene)
+{
+    if (*scene)
+        wer_arena_free(&(*scene)->arena);
+    free(*scene);
+    *scene = NULL;
+}

@@ -1,0 +1,92 @@
+#include "core/format/stock_texture.h"
+
+#include "core/format/builtin.h"
+#include "core/format/pattern.h"
+#include "core/format/texture.h"
+#include "core/format/value.h"
+
+#include <math.h>
+#include <string.h>
+#include <xxhash.h>
+
+enum { MAX_STOPS = 17 };
+
+// Sets the field's mean and deviation, where the recipe gives them.
+static void match_statistics(float *field, int count, struct wer_fields channel)
+{
+    float mean = wer_get_float(channel, "mean", -1), deviation = wer_get_float(channel, "deviation", -1);
+    if (mean < 0)
+        return;
+    double sum = 0, squares = 0;
+    for (int i = 0; i < count; i++) {
+        sum += field[i];
+        squares += (double)field[i] * field[i];
+    }
+    double own_mean = sum / count;
+    double gain = deviation < 0 ? mean / own_mean : deviation / sqrt(squares / count - own_mean * own_mean);
+    for (int i = 0; i < count; i++)
+        field[i] = (float)(mean + (field[i] - own_mean) * gain);
+}
+
+// Maps 0..1 through the recipe's evenly spaced stops, where it gives them.
+static void apply_stops(float *field, int count, struct wer_fields channel)
+{
+    float stops[MAX_STOPS];
+    int last = WER_MIN(cJSON_GetArraySize(wer_json_get(channel.json, "stops")), MAX_STOPS) - 1;
+    if (last < 1 || !wer_get_vector(channel, "stops", stops, last + 1))
+        return;
+    for (int i = 0; i < count; i++) {
+        float at = WER_CLAMP(field[i], 0.0f, 1.0f) * (float)last;
+        int low = WER_MIN((int)at, last - 1);
+        field[i] = stops[low] + (stops[low + 1] - stops[low]) * (at - (float)low);
+    }
+}
+
+// A channel is a constant, or an object with a pattern.
+static void paint_channel(const cJSON *recipe, const int size[2], uint64_t seed, float *field)
+{
+    struct wer_fields channel = { .json = recipe };
+    int count = size[0] * size[1];
+    if (cJSON_IsNumber(recipe)) {
+        for (int i = 0; i < count; i++)
+            field[i] = (float)recipe->valuedouble;
+        return;
+    }
+    wer_pattern_paint(channel, size, seed, field);
+    apply_stops(field, count, channel);
+    match_statistics(field, count, channel);
+}
+
+bool wer_stock_texture_make(struct wer_arena *arena, const char *name, struct wer_texture *texture,
+                            bool *approximate, struct wer_error *err)
+{
+    const cJSON *recipes = wer_json_parse(arena, wer_builtin_find("textures.json")->bytes, err);
+    if (!recipes)
+        return false;
+    struct wer_fields recipe = { .json = cJSON_GetObjectItem(recipes, name) };
+    if (!recipe.json)
+        return wer_fail(err, WER_E_MISSING, "no such file");
+
+    const int size[2] = { wer_get_int(recipe, "width", 256), wer_get_int(recipe, "height", 256) };
+    int count = size[0] * size[1],
+        channels = cJSON_GetArraySize(wer_json_get(recipe.json, "channels")) == 1 ? 1 : 4;
+    uint8_t *pixels = WER_NEW(arena, uint8_t, (size_t)count * channels);
+    float *field = WER_NEW(arena, float, count);
+    if (!pixels || !field)
+        return wer_fail_memory(err);
+    int index = 0;
+    WER_JSON_EACH (channel, recipe.json, "channels") {
+        if (!cJSON_IsString(channel)) // "same" repeats the channel before
+            paint_channel(channel, size, XXH3_64bits(recipe.json->string, strlen(name)) + index, field);
+        *approximate |= cJSON_IsObject(channel);
+        for (int i = 0; i < count; i++)
+            pixels[i * channels + index] = (uint8_t)lroundf(WER_CLAMP(field[i], 0.0f, 255.0f));
+        index++;
+    }
+    texture->format = channels == 1 ? WER_TEX_R8 : WER_TEX_RGBA8888;
+    texture->flags = wer_get_bool(recipe, "clamp", false) ? WER_TEX_CLAMP : 0;
+    texture->wants_mips = wer_get_bool(recipe, "mips", false);
+    return wer_texture_add_page(arena, texture, size[0], size[1],
+                                (struct wer_bytes){ pixels, (size_t)count * channels }) ||
+           wer_fail_memory(err);
+}

@@ -1,0 +1,80 @@
+// The .tex container. Parsing reads only its structure; pixels are decoded a level at a time, on demand.
+#pragma once
+
+#include "core/base/arena.h"
+#include "core/base/image.h"
+
+enum wer_tex_format {
+    WER_TEX_RGBA8888 = 0,
+    WER_TEX_RGB888 = 1,
+    WER_TEX_DXT5 = 4,
+    WER_TEX_DXT3 = 6,
+    WER_TEX_DXT1 = 7,
+    WER_TEX_RG88 = 8,
+    WER_TEX_R8 = 9,
+    WER_TEX_RG1616F = 10,
+    WER_TEX_R16F = 11,
+    WER_TEX_RGBA16161616F = 14,
+    WER_TEX_RGB161616F = 15,
+};
+
+enum wer_tex_flag {
+    WER_TEX_NEAREST = 0x1,
+    WER_TEX_CLAMP = 0x2,
+    WER_TEX_SHEET = 0x4,
+    WER_TEX_VIDEO = 0x20,
+    WER_TEX_VOLUME = 0x40,
+    WER_TEX_FIRST_COMPONENT = 0x100000, // this and the next three bits: that channel of a mask was painted
+};
+
+struct wer_tex_level {
+    int width, height, depth;
+    bool lz4;
+    struct wer_bytes data;
+};
+
+struct wer_tex_page {
+    WER_LIST(struct wer_tex_level) levels; // never empty
+};
+
+// A sprite frame: its top-left corner and the vectors along its top and left edges, in pixels of its page.
+struct wer_tex_frame {
+    int page;
+    float duration;
+    float origin[2], across[2], down[2];
+};
+
+struct wer_texture {
+    const char *name;
+    enum wer_tex_format format;
+    uint32_t flags;
+    bool embedded;   // each level is a PNG or JPEG file
+    bool wants_mips; // one level is stored, and the rest are to be made from it
+    int variant_count;
+    int image_size[2];                   // the picture on the first page, without its padding
+    int picture_size[2];                 // what a layer shows: the image, or one frame of a sheet
+    WER_LIST(struct wer_tex_page) pages; // never empty
+    WER_LIST(struct wer_tex_frame) frames;
+};
+
+// The result points into `file`.
+bool wer_tex_parse(struct wer_arena *arena, struct wer_bytes file, struct wer_texture *texture,
+                   struct wer_error *err);
+
+// Gives the whole level, padding included. A volume's slices are stacked downwards.
+bool wer_tex_decode(const struct wer_texture *texture, int page, int level, struct wer_image *image,
+                    struct wer_error *err);
+
+// NULL for a format that cannot be decoded.
+const char *wer_tex_format_name(enum wer_tex_format format);
+
+// The format that wer_tex_decode() gives.
+enum wer_format wer_tex_decoded_format(const struct wer_texture *texture);
+
+// The sprite frame that shows at `time` seconds, or NULL if the texture has none.
+const struct wer_tex_frame *wer_tex_frame_at(const struct wer_texture *texture, double time);
+
+static inline const struct wer_tex_level *wer_tex_top_level(const struct wer_texture *texture, int page)
+{
+    return &texture->pages.items[page].levels.items[0];
+}

@@ -1,0 +1,111 @@
+#include "core/format/dxt.h"
+#include "core/format/picture_file.h"
+#include "core/format/tex.h"
+
+#include <limits.h>
+#include <lz4.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LZ4_BEST_RATIO = 255 };
+
+static const struct layout {
+    const char *name;
+    enum wer_format decoded;
+    int pixel_bytes, block_bytes; // as stored; one of them is 0
+} layouts[] = {
+    [WER_TEX_RGBA8888] = { "RGBA8888", WER_RGBA8, 4, 0 },
+    [WER_TEX_RGB888] = { "RGB888", WER_RGBA8, 3, 0 },
+    [WER_TEX_DXT5] = { "DXT5", WER_RGBA8, 0, 16 },
+    [WER_TEX_DXT3] = { "DXT3", WER_RGBA8, 0, 16 },
+    [WER_TEX_DXT1] = { "DXT1", WER_RGBA8, 0, 8 },
+    [WER_TEX_RG88] = { "RG88", WER_RG8, 2, 0 },
+    [WER_TEX_R8] = { "R8", WER_R8, 1, 0 },
+    [WER_TEX_RG1616F] = { "RG1616F", WER_RG16F, 4, 0 },
+    [WER_TEX_R16F] = { "R16F", WER_R16F, 2, 0 },
+    [WER_TEX_RGBA16161616F] = { "RGBA16161616F", WER_RGBA16F, 8, 0 },
+    [WER_TEX_RGB161616F] = { "RGB161616F", WER_RGBA16F, 6, 0 },
+};
+
+const char *wer_tex_format_name(enum wer_tex_format format)
+{
+    return (unsigned)format < WER_COUNT(layouts) ? layouts[format].name : NULL;
+}
+
+enum wer_format wer_tex_decoded_format(const struct wer_texture *texture)
+{
+    return texture->embedded || !wer_tex_format_name(texture->format) ? WER_RGBA8
+                                                                      : layouts[texture->format].decoded;
+}
+
+static bool unpack(const struct wer_tex_level *level, uint8_t *out, size_t size, struct wer_error *err)
+{
+    if (!level->lz4) {
+        memcpy(out, level->data.data, size);
+        return true;
+    }
+    // LZ4 also succeeds on a block that is shorter than promised.
+    int unpacked = size > INT_MAX || level->data.size > INT_MAX
+                       ? -1
+                       : LZ4_decompress_safe((const char *)level->data.data, (char *)out,
+                                             (int)level->data.size, (int)size);
+    return (size_t)unpacked == size || wer_fail(err, WER_E_INPUT, "the LZ4 data is damaged");
+}
+
+static void add_opaque_alpha(const uint8_t *rgb, struct wer_image *image)
+{
+    static const uint8_t one_byte[] = { 0xff }, one_half[] = { 0x00, 0x3c };
+    size_t channel = wer_format_is_float(image->format) ? 2 : 1;
+    for (size_t i = 0; i < (size_t)image->width * image->height; i++) {
+        memcpy(image->pixels + i * 4 * channel, rgb + i * 3 * channel, 3 * channel);
+        memcpy(image->pixels + (i * 4 + 3) * channel, channel == 2 ? one_half : one_byte, channel);
+    }
+}
+
+static bool decode_raw(enum wer_tex_format format, const struct wer_tex_level *level, struct wer_image *image,
+                       struct wer_error *err)
+{
+    if (!wer_tex_format_name(format))
+        return wer_fail(err, WER_E_INPUT, "pixel format %d is not supported", (int)format);
+    const struct layout *layout = &layouts[format];
+    int width = level->width, height = level->height * level->depth;
+    size_t size = (size_t)width * height * layout->pixel_bytes +
+                  (size_t)((width + 3) / 4) * ((height + 3) / 4) * layout->block_bytes;
+    if (level->data.size * (level->lz4 ? LZ4_BEST_RATIO : 1) < size)
+        return wer_fail(err, WER_E_INPUT, "%zu bytes are too few for %dx%d %s", level->data.size, width,
+                        height, layout->name);
+    if (!wer_image_alloc(image, width, height, layout->decoded, err))
+        return false;
+    if (!layout->block_bytes && size == wer_format_bytes(image->format, width, height))
+        return unpack(level, image->pixels, size, err);
+
+    uint8_t *stored = malloc(size);
+    bool ok = stored ? unpack(level, stored, size, err) : wer_fail_memory(err);
+    if (ok && layout->block_bytes)
+        wer_dxt_decode(format, stored, image);
+    else if (ok)
+        add_opaque_alpha(stored, image);
+    free(stored);
+    return ok;
+}
+
+static bool decode_embedded(const struct wer_tex_level *level, struct wer_image *image, struct wer_error *err)
+{
+    if (!wer_picture_decode(level->data, image, err))
+        return false;
+    return (image->width == level->width && image->height == level->height * level->depth) ||
+           wer_fail(err, WER_E_INPUT, "the picture inside is %dx%d, not %dx%d", image->width, image->height,
+                    level->width, level->height * level->depth);
+}
+
+bool wer_tex_decode(const struct wer_texture *texture, int page, int level, struct wer_image *image,
+                    struct wer_error *err)
+{
+    const struct wer_tex_level *stored = &texture->pages.items[page].levels.items[level];
+    *image = (struct wer_image){ 0 };
+    if (texture->embedded ? decode_embedded(stored, image, err)
+                          : decode_raw(texture->format, stored, image, err))
+        return true;
+    wer_image_free(image);
+    return wer_fail_in(err, "image %d, mip level %d", page, level);
+}

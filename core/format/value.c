@@ -1,0 +1,139 @@
+#include "core/format/value.h"
+
+#include <float.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+static const cJSON json_true = { .type = cJSON_True }, json_false = { .type = cJSON_False };
+
+const char *wer_value_spelling(const cJSON *value, char buffer[32])
+{
+    if (cJSON_IsString(value))
+        return value->valuestring;
+    if (cJSON_IsNumber(value) || cJSON_IsBool(value))
+        return cJSON_PrintPreallocated((cJSON *)value, buffer, 32, false) ? buffer : "";
+    return "";
+}
+
+// What the user property that a wrapper names makes of it, or NULL.
+static const cJSON *user_value(const cJSON *wrapper, const cJSON *properties)
+{
+    const cJSON *user = wer_json_get(wrapper, "user");
+    const char *name = cJSON_IsString(user) ? user->valuestring : wer_json_text(user, "name");
+    const cJSON *value = name ? wer_json_get(wer_json_get(properties, name), "value") : NULL;
+    char buffers[2][32];
+    const char *condition = wer_value_spelling(wer_json_get(user, "condition"), buffers[0]);
+    if (!value || !*condition)
+        return value;
+    return strcmp(wer_value_spelling(value, buffers[1]), condition) == 0 ? &json_true : &json_false;
+}
+
+// Peels wrappers until a plain value is left. A user property counts only if `fits` accepts it.
+static const cJSON *unwrap(const cJSON *value, const cJSON *properties, cJSON_bool (*fits)(const cJSON *))
+{
+    for (; cJSON_IsObject(value); value = wer_json_get(value, "value")) {
+        const cJSON *bound = user_value(value, properties);
+        if (fits(bound))
+            return bound;
+    }
+    return value;
+}
+
+static float finite_float(double value)
+{
+    return isnan(value) ? 0 : (float)WER_CLAMP(value, -FLT_MAX, FLT_MAX);
+}
+
+// Returns how many components the text holds, up to `count`.
+static int parse_components(const char *text, float *out, int count)
+{
+    for (int i = 0; i < count; i++) {
+        char *end;
+        text += strspn(text, ", \t");
+        double component = wer_parse_number(text, &end);
+        if (end == text)
+            return i;
+        out[i] = finite_float(component);
+        text = end + (*end == 'f');
+    }
+    return count;
+}
+
+static cJSON_bool is_numeric(const cJSON *value)
+{
+    float first;
+    return cJSON_IsNumber(value) || cJSON_IsBool(value) ||
+           (cJSON_IsString(value) && parse_components(value->valuestring, &first, 1) == 1);
+}
+
+static double scalar(const cJSON *value)
+{
+    return cJSON_IsNumber(value) ? value->valuedouble : cJSON_IsTrue(value);
+}
+
+bool wer_value_vector(const cJSON *value, const cJSON *properties, float *out, int count)
+{
+    value = unwrap(value, properties, is_numeric);
+    int given = 0;
+    if (cJSON_IsArray(value)) {
+        for (const cJSON *item = value->child; item && given < count; item = item->next)
+            out[given++] = finite_float(scalar(item));
+    } else if (cJSON_IsString(value)) {
+        given = parse_components(value->valuestring, out, count);
+    } else if (is_numeric(value)) {
+        while (given < count)
+            out[given++] = finite_float(scalar(value));
+    }
+    for (int i = given; given > 0 && i < count; i++)
+        out[i] = 0;
+    return given > 0;
+}
+
+bool wer_get_vector(struct wer_fields fields, const char *key, float *out, int count)
+{
+    return wer_value_vector(wer_json_get(fields.json, key), fields.properties, out, count);
+}
+
+float wer_get_float(struct wer_fields fields, const char *key, float fallback)
+{
+    wer_get_vector(fields, key, &fallback, 1);
+    return fallback;
+}
+
+int wer_get_int(struct wer_fields fields, const char *key, int fallback)
+{
+    // Not through a float: ids need all their digits.
+    const cJSON *value = unwrap(wer_json_get(fields.json, key), fields.properties, is_numeric);
+    if (!is_numeric(value))
+        return fallback;
+    double number = cJSON_IsString(value) ? wer_parse_number(value->valuestring, NULL) : scalar(value);
+    return isnan(number) ? fallback : (int)WER_CLAMP(number, INT_MIN, INT_MAX);
+}
+
+bool wer_get_bool(struct wer_fields fields, const char *key, bool fallback)
+{
+    const cJSON *value = unwrap(wer_json_get(fields.json, key), fields.properties, cJSON_IsBool);
+    int spelled = wer_index_of(cJSON_GetStringValue(value), (const char *[]){ "false", "true", NULL });
+    if (spelled >= 0)
+        return spelled;
+    return cJSON_IsBool(value) || cJSON_IsNumber(value) ? scalar(value) != 0 : fallback;
+}
+
+const char *wer_get_string(struct wer_fields fields, const char *key, const char *fallback)
+{
+    const cJSON *value = unwrap(wer_json_get(fields.json, key), fields.properties, cJSON_IsString);
+    return cJSON_IsString(value) ? value->valuestring : fallback;
+}
+
+bool wer_value_has_binding(const cJSON *json, const char *binding)
+{
+    const cJSON *found = wer_json_get(json, binding);
+    if (cJSON_IsObject(found) || wer_json_text(json, binding))
+        return true;
+    for (const cJSON *child = json ? json->child : NULL; child; child = child->next)
+        if (wer_value_has_binding(child, binding))
+            return true;
+    return false;
+}

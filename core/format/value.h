@@ -1,0 +1,37 @@
+// The one reader of values in scene files.
+//
+// Any field may be null, a number where a vector is meant, or wrapped in an object with `value` and some of
+// `user`, `script` and `animation`. Each getter unwraps it, applies the user property that it is bound to,
+// and gives `fallback` if nothing usable is there.
+#pragma once
+
+#include "core/format/json.h"
+
+// A JSON object, with the user properties (project.json's general.properties, or NULL) that bind it.
+struct wer_fields {
+    const cJSON *json;
+    const cJSON *properties;
+};
+
+// The same properties, with another object.
+static inline struct wer_fields wer_fields_of(struct wer_fields outer, const cJSON *json)
+{
+    return (struct wer_fields){ json, outer.properties };
+}
+
+bool wer_get_bool(struct wer_fields fields, const char *key, bool fallback);
+float wer_get_float(struct wer_fields fields, const char *key, float fallback);
+int wer_get_int(struct wer_fields fields, const char *key, int fallback);
+const char *wer_get_string(struct wer_fields fields, const char *key, const char *fallback);
+
+// Leaves `out` alone, and returns false, if nothing usable is there. Missing components are 0.
+bool wer_get_vector(struct wer_fields fields, const char *key, float *out, int count);
+
+// The same for a value in hand.
+bool wer_value_vector(const cJSON *value, const cJSON *properties, float *out, int count);
+
+// A plain value as conditions see it: a string as it is, a number or a boolean spelled into `buffer`.
+const char *wer_value_spelling(const cJSON *value, char buffer[32]);
+
+// Whether anything within `json` is wrapped with `binding`, which is "script" or "animation".
+bool wer_value_has_binding(const cJSON *json, const char *binding);

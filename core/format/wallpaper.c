@@ -1,0 +1,126 @@
+#include "core/format/wallpaper.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static const char *with_ending(struct wer_arena *arena, const char *name, const char *ending)
+{
+    const char *dot = strrchr(name, '.');
+    return wer_arena_printf(arena, "%.*s%s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name, ending);
+}
+
+static bool read_project(struct wer_wallpaper *wallpaper, const char *folder, struct wer_error *err)
+{
+    struct wer_arena *arena = wallpaper->files.arena;
+    const char *path = wer_find_on_disk(arena, folder, "project.json");
+    struct wer_bytes bytes;
+    if (!path)
+        return true;
+    if (!wer_file_map(arena, path, &bytes, err))
+        return false;
+    wallpaper->project = wer_json_parse(arena, bytes, err);
+    return wallpaper->project || wer_fail_in(err, "%s", path);
+}
+
+static bool is_scene_entry(const struct wer_pkg_entry *entry)
+{
+    return wer_ends_with(entry->name, ".json") && !strchr(entry->name, '/') &&
+           strcasecmp(entry->name, "project.json") != 0;
+}
+
+// A package may have been renamed, so its own name is only the first guess at the scene inside.
+static bool open_package(struct wer_wallpaper *wallpaper, const char *path, struct wer_error *err)
+{
+    struct wer_files *files = &wallpaper->files;
+    if (!wer_files_add_package(files, path, err))
+        return false;
+    wallpaper->source = path;
+    const char *guesses[] = { with_ending(files->arena, file_name(path), ".json"),
+                              wer_json_text(wallpaper->project, "file"), "scene.json", NULL };
+    for (int guess = 0; guess < WER_COUNT(guesses); guess++) {
+        bool any = guess == WER_COUNT(guesses) - 1;
+        for (int i = 0; i < files->pkg.entries.count; i++) {
+            const struct wer_pkg_entry *entry = &files->pkg.entries.items[i];
+            if (is_scene_entry(entry) &&
+                (any || (guesses[guess] && strcasecmp(entry->name, guesses[guess]) == 0))) {
+                wallpaper->entry = entry->name;
+                return true;
+            }
+        }
+    }
+    wallpaper->entry = "scene.json";
+    return true;
+}
+
+static bool check_is_scene(const cJSON *project, const char *file, struct wer_error *err)
+{
+    if (!wer_json_text(project, "file") && wer_json_get(project, "dependency"))
+        return wer_fail(err, WER_E_INPUT, "a preset for another wallpaper, which is not supported");
+    if (wer_ends_with(file, ".json") || wer_ends_with(file, ".pkg") || wer_ends_with(file, ".gif"))
+        return true;
+    const char *kind = wer_ends_with(file, ".html") || wer_starts_with(file, "http") ? "a web"
+                       : wer_ends_with(file, ".exe")                                 ? "an application"
+                                                                                     : "a video";
+    return wer_fail(err, WER_E_INPUT, "\"file\" is %s: %s wallpaper, not a scene", file, kind);
+}
+
+static bool open_folder(struct wer_wallpaper *wallpaper, const char *folder, struct wer_error *err)
+{
+    struct wer_arena *arena = wallpaper->files.arena;
+    const char *file = wer_json_text(wallpaper->project, "file");
+    if (!check_is_scene(wallpaper->project, file ? file : "scene.json", err))
+        return wer_fail_in(err, "%s/project.json", folder);
+
+    const char *stems[] = { file, "scene", "gifscene" };
+    for (int i = file ? 0 : 1; i < WER_COUNT(stems); i++) {
+        const char *loose = with_ending(arena, stems[i], ".json"),
+                   *packed = with_ending(arena, stems[i], ".pkg");
+        if (!loose || !packed)
+            return wer_fail_memory(err);
+        if (wer_find_on_disk(arena, folder, loose)) {
+            wallpaper->entry = loose;
+            return true;
+        }
+        const char *package = wer_find_on_disk(arena, folder, packed);
+        if (package)
+            return open_package(wallpaper, package, err);
+    }
+    return wer_fail(err, WER_E_MISSING, "%s: not a wallpaper: it has no %s and no package of that name",
+                    folder, file ? file : "scene.json");
+}
+
+bool wer_wallpaper_open(struct wer_arena *arena, const char *path, struct wer_wallpaper *wallpaper,
+                        struct wer_error *err)
+{
+    if (access(path, F_OK) != 0)
+        return wer_fail(err, WER_E_MISSING, "%s: %s", path, strerror(errno));
+    bool is_folder = wer_is_folder(path);
+    char *folder = wer_arena_printf(arena, "%s", path);
+    path = wer_arena_printf(arena, "%s", path);
+    if (!folder || !path)
+        return wer_fail_memory(err);
+    folder = is_folder ? folder : dirname(folder);
+    char *real = realpath(folder, NULL);
+    if (!real || !wer_arena_own(arena, free, real))
+        return wer_fail(err, WER_E_SYSTEM, "%s: %s", folder, strerror(errno));
+    wallpaper->files = (struct wer_files){ .arena = arena, .folder = real };
+    wallpaper->source = folder;
+
+    if (!read_project(wallpaper, folder, err))
+        return false;
+    if (is_folder || strcasecmp(file_name(path), "project.json") == 0)
+        return open_folder(wallpaper, folder, err);
+    if (!wer_ends_with(path, ".json"))
+        return open_package(wallpaper, path, err);
+    wallpaper->entry = file_name(path);
+    return true;
+}

@@ -1,0 +1,46 @@
+// Writing frames to a video, PNG files, a Y4M stream or a list of hashes.
+//
+// Encoding runs on its own thread, beside the caller's work on the next frame. Files appear by rename in
+// wer_writer_finish(), so a writer that is destroyed before then leaves everything as it was.
+#pragma once
+
+#include "werender/picture.h"
+#include "werender/status.h"
+
+enum wer_output_kind {
+    WER_OUTPUT_UNKNOWN,
+    WER_OUTPUT_VIDEO,  // .mp4, .mkv, .mov
+    WER_OUTPUT_STILL,  // still.png
+    WER_OUTPUT_FRAMES, // dir/ or f%04d.png
+    WER_OUTPUT_HASHES, // .framehash
+    WER_OUTPUT_Y4M,    // .y4m, or "-" for standard output
+};
+
+struct wer_output_opts {
+    int width, height;
+    struct wer_ratio fps; // 30/1
+    double crf;           // 18: H.264 quality, 0..51, lower is better
+    const char *preset;   // "veryfast": one of x264's presets
+};
+
+struct wer_writer;
+
+struct wer_output_opts wer_output_defaults(void);
+
+// What a path asks for, by its ending. An existing folder counts as "dir/".
+enum wer_output_kind wer_output_kind(const char *path);
+
+struct wer_writer *wer_writer_open(const char *path, const struct wer_output_opts *opts,
+                                   struct wer_error *err);
+
+// Copies the picture and queues it. A failure may belong to an earlier frame.
+bool wer_writer_write(struct wer_writer *writer, const struct wer_picture *picture, struct wer_error *err);
+
+// Waits for the queue, completes the output and puts it in place.
+bool wer_writer_finish(struct wer_writer *writer, struct wer_error *err);
+
+// Wall-clock seconds that the writer's thread spent on frames. Call it after wer_writer_finish().
+double wer_writer_seconds(const struct wer_writer *writer);
+
+// Accepts an empty handle, and sets *writer to NULL.
+void wer_writer_destroy(struct wer_writer **writer);

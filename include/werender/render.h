@@ -1,0 +1,66 @@
+// Drawing a scene's frames, one after another.
+//
+// A frame depends only on the scene, these options and its number. A renderer belongs to the thread that
+// created it.
+#pragma once
+
+#include "werender/picture.h"
+#include "werender/scene.h"
+
+enum wer_fit { WER_FIT_COVER, WER_FIT_CONTAIN, WER_FIT_STRETCH };
+enum wer_backend { WER_BACKEND_AUTO, WER_BACKEND_EGL, WER_BACKEND_OSMESA };
+enum wer_device { WER_DEVICE_AUTO, WER_DEVICE_CPU, WER_DEVICE_GPU };
+
+enum wer_plan_kind {
+    WER_PLAN_FAST,  // as WER_PLAN_FULL, but only what has changed and can be seen is drawn
+    WER_PLAN_FULL,  // every pass of every frame, on targets no larger than the screen needs
+    WER_PLAN_NAIVE, // every pass of every frame, at the authored size
+};
+
+struct wer_render_opts {
+    int width, height;    // both 0: the scene's shape, with a longer side of 1920, rounded to even
+    bool native_size;     // the scene's own size instead
+    bool even_size;       // round a native size down to even, as 4:2:0 video needs
+    enum wer_fit fit;     // WER_FIT_COVER
+    float focus[2];       // 0.5, 0.5: the point that a crop keeps, 0..1 from the top left
+    int64_t frames;       // 300
+    struct wer_ratio fps; // 30/1
+    double start;         // 0: scene time of the first frame, in seconds
+    double speed;         // 1: scene seconds for each second of the clip
+    int64_t clock;        // 2025-06-01T10:09:30: local time at scene time 0, as seconds since 1970
+    bool hdr;             // true: use HDR where the scene asks for it
+    enum wer_plan_kind plan;
+    enum wer_backend backend;
+    enum wer_device device;
+    const volatile int *cancel; // when it points to non-zero, a call that is skipping ahead fails
+};
+
+// Totals since the renderer was created. Times are wall-clock seconds on the calling thread.
+struct wer_render_stats {
+    const char *backend, *device; // valid while the renderer lives
+    double simulate_seconds, plan_seconds, draw_seconds, read_seconds;
+    int64_t passes_drawn;
+    size_t layer_target_bytes; // peak of the render targets that layers and their effects use
+    size_t target_bytes;       // peak of all render targets, the scene's own included
+    size_t texture_bytes;
+};
+
+struct wer_renderer;
+
+struct wer_render_opts wer_render_defaults(void);
+
+// The size of the frames that these options give for this scene.
+bool wer_render_size(const struct wer_scene *scene, const struct wer_render_opts *opts, int size[2],
+                     struct wer_error *err);
+
+// The scene must outlive the renderer.
+struct wer_renderer *wer_renderer_create(struct wer_scene *scene, const struct wer_render_opts *opts,
+                                         struct wer_error *err);
+
+// Draws the next of opts.frames frames. Its pixels are opaque, and stay valid until the next call.
+bool wer_renderer_next(struct wer_renderer *renderer, struct wer_picture *picture, struct wer_error *err);
+
+struct wer_render_stats wer_renderer_stats(const struct wer_renderer *renderer);
+
+// Accepts an empty handle, and sets *renderer to NULL.
+void wer_renderer_destroy(struct wer_renderer **renderer);

@@ -1,0 +1,31 @@
+// Opening a wallpaper, and asking what is in it. None of this needs GL.
+#pragma once
+
+#include "werender/status.h"
+
+#include <stddef.h>
+
+struct wer_scene;
+
+struct wer_strings {
+    const char *const *items;
+    size_t count;
+};
+
+// All zeros are the defaults. The strings need only outlive wer_scene_open().
+struct wer_scene_opts {
+    const char *assets;            // a Wallpaper Engine install, its assets folder, or "auto"
+    struct wer_strings properties; // user properties, each "name=value"
+    struct wer_strings hide, only; // layers, by name or id
+    struct wer_listener listener;
+};
+
+// `path` is a package, a wallpaper's folder, its project.json or a scene's JSON file.
+struct wer_scene *wer_scene_open(const char *path, const struct wer_scene_opts *opts, struct wer_error *err);
+
+// Frees the scene and all that was loaded for it, then sets *scene to NULL. Destroy its renderers first.
+void wer_scene_close(struct wer_scene **scene);
+
+// Describes the layers, effects, properties, textures and what is missing, as the JSON text that
+// docs/command-line.md sets out. The caller frees it with free().
+char *wer_scene_inspect(struct wer_scene *scene, struct wer_error *err);

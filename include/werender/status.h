@@ -1,0 +1,48 @@
+// Errors, which end a call, and diagnostics, which do not.
+#pragma once
+
+#include <stdbool.h>
+
+enum wer_status {
+    WER_OK,
+    WER_E_USAGE,   // an option or a call that makes no sense
+    WER_E_MISSING, // a file that is not there
+    WER_E_INPUT,   // a file that is damaged or of another kind
+    WER_E_LIMIT,   // input past a stated limit
+    WER_E_SYSTEM,  // no GL, no memory, a full disk
+};
+
+// Filled by a call that returns false or NULL. The message is one line, free of control characters.
+struct wer_error {
+    enum wer_status status;
+    char message[1024];
+};
+
+// Id, name in reports, and whether the output lacks something because of it.
+#define WER_DIAGS(X)                            \
+    X(LAYER_SKIPPED, "layer-skipped", true)     \
+    X(EFFECT_SKIPPED, "effect-skipped", true)   \
+    X(TEXTURE_SKIPPED, "texture-skipped", true) \
+    X(ENTRY_SKIPPED, "entry-skipped", true)     \
+    X(UNSUPPORTED, "unsupported", true)         \
+    X(SILENT, "silent", false)                  \
+    X(STAND_IN, "stand-in", false)
+
+enum wer_diag_id {
+#define WER_DIAG_ID(id, name, left_out) WER_DIAG_##id,
+    WER_DIAGS(WER_DIAG_ID)
+#undef WER_DIAG_ID
+};
+
+struct wer_diag {
+    enum wer_diag_id id;
+    const char *name;    // stable, for programs
+    const char *message; // one line, for people
+    bool left_out;       // part of the scene is missing from the output
+};
+
+// Hears each distinct diagnostic once, on the calling thread. `report` may be NULL.
+struct wer_listener {
+    void (*report)(void *user, const struct wer_diag *diag);
+    void *user;
+};

@@ -1,0 +1,14 @@
+// werender: Wallpaper Engine scenes to pictures and video, with no display.
+//
+// Open a scene (scene.h), pull its frames from a renderer (render.h), and push them into a writer
+// (output.h). Nothing here prints or exits: failures come back in a struct wer_error, and what a scene
+// loses on the way goes to a callback (status.h).
+#pragma once
+
+#include "werender/compare.h"
+#include "werender/output.h"
+#include "werender/package.h"
+#include "werender/render.h"
+#include "werender/scene.h"
+
+#define WER_VERSION "0.1.0"
