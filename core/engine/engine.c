@@ -1,0 +1,139 @@
+#include "core/engine/engine.h"
+
+#include <stdlib.h>
+
+#define LONGEST_UPDATE (WER_SECOND / 20)
+
+struct wer_engine *wer_engine_create(const struct wer_engine_config *config, struct wer_error *err)
+{
+    struct wer_engine *engine = calloc(1, sizeof(*engine));
+    if (!engine) {
+        (void)wer_fail_memory(err);
+        return NULL;
+    }
+    engine->config = *config;
+    engine->world.arena = &engine->arena;
+    wer_world_spawn(&engine->world, err); // WER_SCENE_ENTITY
+    return engine;
+}
+
+void wer_engine_destroy(struct wer_engine **engine)
+{
+    if (*engine) {
+        wer_frame_reset(&(*engine)->frame);
+        wer_arena_free(&(*engine)->arena);
+    }
+    free(*engine);
+    *engine = NULL;
+}
+
+bool wer_engine_add_plugin(struct wer_engine *engine, wer_plugin plugin, struct wer_error *err)
+{
+    if (engine->started)
+        return wer_fail(err, WER_E_USAGE, "a plugin cannot be added after the engine has started");
+    return WER_APPEND(&engine->arena, &engine->plugins, plugin) || wer_fail_memory(err);
+}
+
+bool wer_engine_add_system(struct wer_engine *engine, enum wer_stage stage, wer_system system, void *state,
+                           struct wer_error *err)
+{
+    return WER_APPEND(&engine->arena, &engine->systems[stage], (struct wer_system_entry){ system, state }) ||
+           wer_fail_memory(err);
+}
+
+static bool run_stage(struct wer_engine *engine, enum wer_stage stage, struct wer_error *err)
+{
+    for (int i = 0; i < engine->systems[stage].count; i++) {
+        struct wer_system_entry system = engine->systems[stage].items[i];
+        if (!system.run(engine, system.state, err))
+            return false;
+    }
+    // Systems carry on past a part that fails to load, but lack of memory is not that part's fault.
+    const struct wer_scene *scene = engine->config.scene;
+    return !(engine->arena.failed || engine->frame.arena.failed || (scene && scene->arena.failed)) ||
+           wer_fail_memory(err);
+}
+
+bool wer_engine_start(struct wer_engine *engine, struct wer_error *err)
+{
+    if (!engine->started) {
+        engine->started = true;
+        for (int i = 0; i < engine->plugins.count; i++)
+            if (!engine->plugins.items[i](engine, err))
+                return false;
+        if (!run_stage(engine, WER_STAGE_START, err))
+            return false;
+    }
+    engine->running = true;
+    return true;
+}
+
+void wer_engine_stop(struct wer_engine *engine)
+{
+    engine->running = false;
+}
+
+// Whole nanoseconds cannot name 1/60 s, so a time within one of a step counts as on it.
+static int64_t steps_to_reach(int64_t time)
+{
+    return ((time - 1) * WER_STEPS_PER_SECOND + WER_SECOND - 1) / WER_SECOND;
+}
+
+float wer_engine_step_fraction(const struct wer_engine *engine)
+{
+    int64_t ahead = engine->steps * WER_SECOND - engine->time * WER_STEPS_PER_SECOND;
+    return ahead <= WER_STEPS_PER_SECOND ? 1 : 1 - (float)((double)ahead / (double)WER_SECOND);
+}
+
+bool wer_engine_tick(struct wer_engine *engine, int64_t nanoseconds, struct wer_error *err)
+{
+    if (!engine->running)
+        return wer_fail(err, WER_E_USAGE, "the engine is not running");
+    if (nanoseconds < 0)
+        return wer_fail(err, WER_E_USAGE, "a tick cannot go back in time");
+    int64_t end = engine->time + nanoseconds;
+    for (int64_t parts = WER_MAX((nanoseconds + LONGEST_UPDATE - 1) / LONGEST_UPDATE, 1); parts > 0;
+         parts--) {
+        int64_t part = (end - engine->time) / parts;
+        engine->time += part;
+        engine->dt = 1.0 / WER_STEPS_PER_SECOND;
+        while (engine->steps < steps_to_reach(engine->time)) {
+            engine->steps++;
+            if (!run_stage(engine, WER_STAGE_STEP, err))
+                return false;
+        }
+        engine->dt = (double)part / (double)WER_SECOND;
+        if (!run_stage(engine, WER_STAGE_UPDATE, err))
+            return false;
+    }
+    engine->frame_count++;
+    return true;
+}
+
+const struct wer_frame *wer_engine_draw(struct wer_engine *engine, struct wer_error *err)
+{
+    wer_frame_reset(&engine->frame);
+    bool ok = (engine->started || wer_fail(err, WER_E_USAGE, "the engine has not started")) &&
+              run_stage(engine, WER_STAGE_DRAW, err) &&
+              (!engine->frame.overfull ||
+               wer_fail(err, WER_E_LIMIT, "past the limit of %d passes a frame", WER_MAX_PASSES));
+    return ok ? &engine->frame : NULL;
+}
+
+void *wer_engine_alloc(struct wer_engine *engine, size_t size, struct wer_error *err)
+{
+    void *state = wer_arena_alloc(&engine->arena, 1, size);
+    return state || wer_fail_memory(err) ? state : NULL;
+}
+
+void *wer_engine_provide(struct wer_engine *engine, const char *name, size_t size, struct wer_error *err)
+{
+    int id = wer_world_register(&engine->world, name, size, NULL, err);
+    return id < 0 ? NULL : wer_world_add(&engine->world, WER_SCENE_ENTITY, id, err);
+}
+
+void *wer_engine_require(struct wer_engine *engine, const char *name, struct wer_error *err)
+{
+    int id = wer_world_find(&engine->world, name, err);
+    return id < 0 ? NULL : wer_world_add(&engine->world, WER_SCENE_ENTITY, id, err);
+}

@@ -1,0 +1,222 @@
+#include "core/engine/paint.h"
+
+#include "core/format/texture.h"
+
+#include <string.h>
+
+struct loader {
+    struct wer_engine *engine;
+    const struct wer_material *material;
+    const struct wer_shader_source *source;
+    const cJSON *samplers[WER_SLOTS]; // annotations
+    const char *names[WER_SLOTS];     // of what is in each slot that the caller does not fill
+    struct wer_paint *paint;
+};
+
+bool wer_engine_is_hdr(const struct wer_engine *engine)
+{
+    struct wer_fields general = engine->config.scene->general;
+    return engine->config.opts.hdr && wer_get_bool(general, "hdr", false) &&
+           wer_get_bool(general, "bloom", true);
+}
+
+static void name_slots(struct loader *l, unsigned bound_slots)
+{
+    for (int i = 0; i < l->source->annotations.count; i++) {
+        const struct wer_annotation *annotation = &l->source->annotations.items[i];
+        int slot = wer_texture_slot(annotation->uniform, "");
+        if (slot >= 0)
+            l->samplers[slot] = annotation->json;
+    }
+    for (int slot = 0; slot < WER_SLOTS; slot++) {
+        const char *named = l->material->textures[slot];
+        if (!(bound_slots & 1u << slot))
+            l->names[slot] = named ? named : wer_json_text(l->samplers[slot], "default");
+    }
+}
+
+// A default texture does not switch its sampler's combo on; one that the material names does.
+static bool add_slot_combos(struct loader *l, int slot, wer_combos *combos)
+{
+    struct wer_arena *arena = &l->engine->arena;
+    const char *named = l->material->textures[slot], *combo = wer_json_text(l->samplers[slot], "combo");
+    if (named && combo && !wer_combos_set(arena, combos, combo, 1))
+        return false;
+    if (!named || !l->names[slot] || wer_texture_is_target(named))
+        return true;
+
+    struct wer_error judged_later;
+    const struct wer_texture *texture = wer_texture_load(l->engine->config.scene, named, &judged_later);
+    char format[16];
+    snprintf(format, sizeof(format), "TEX%dFORMAT", slot);
+    bool ok = !texture || wer_combos_set(arena, combos, format, texture->embedded ? 0 : (int)texture->format);
+    uint32_t flag = WER_TEX_FIRST_COMPONENT;
+    WER_JSON_EACH (component, l->samplers[slot], "components") {
+        if (texture && texture->flags & flag && (combo = wer_json_text(component, "combo")))
+            ok = ok && wer_combos_set(arena, combos, combo, 1);
+        flag <<= 1;
+    }
+    return ok;
+}
+
+static bool merge_combos(struct wer_arena *arena, wer_combos *combos, const wer_combos *stronger)
+{
+    for (int i = 0; i < stronger->count; i++)
+        if (!wer_combos_set(arena, combos, stronger->items[i].name, stronger->items[i].value))
+            return false;
+    return true;
+}
+
+static bool gather_combos(struct loader *l, wer_combos *combos)
+{
+    struct wer_arena *arena = &l->engine->arena;
+    bool ok = merge_combos(arena, combos, &l->source->combos);
+    for (int slot = 0; slot < WER_SLOTS; slot++)
+        ok = ok && add_slot_combos(l, slot, combos);
+    return ok && merge_combos(arena, combos, &l->material->combos) &&
+           (!wer_engine_is_hdr(l->engine) || wer_combos_set(arena, combos, "HDR", 1)) &&
+           (l->engine->config.scene->width == 0 || wer_combos_set(arena, combos, "SCENE_ORTHO", 1));
+}
+
+static bool load_slot(struct loader *l, int slot, struct wer_error *err)
+{
+    struct wer_scene *scene = l->engine->config.scene;
+    const char *name = l->names[slot];
+    if (wer_texture_is_target(name)) {
+        l->paint->targets[slot] = name;
+        return true;
+    }
+    const struct wer_texture *texture = wer_texture_load(scene, name, err);
+    if (!texture)
+        return false;
+    if (texture->flags & WER_TEX_VIDEO)
+        return wer_fail(err, WER_E_INPUT, "%s: video textures are not supported", texture->name);
+    if (texture->variant_count > 0)
+        wer_report(&scene->diags, WER_DIAG_UNSUPPORTED, "the variants of %s: not supported", texture->name);
+    l->paint->textures[slot] = texture;
+    return true;
+}
+
+static bool load_slots(struct loader *l, struct wer_error *err)
+{
+    const struct wer_shader *shader = l->paint->shader;
+    for (int slot = 0; slot < WER_SLOTS; slot++) {
+        if (!l->names[slot] || !((shader->sampled_slots | shader->measured_slots) & 1u << slot))
+            continue;
+        if (!load_slot(l, slot, err) && shader->sampled_slots & 1u << slot)
+            return false;
+    }
+    return true;
+}
+
+// Where both stages declare a key, the fragment's default counts.
+static const cJSON *default_of(const struct loader *l, const struct wer_annotation *annotation,
+                               const char *key)
+{
+    for (int i = 0; key && annotation->stage == WER_VERTEX && i < l->source->annotations.count; i++) {
+        const struct wer_annotation *other = &l->source->annotations.items[i];
+        const char *other_key = wer_json_text(other->json, "material");
+        if (other->stage == WER_FRAGMENT && other_key && strcmp(other_key, key) == 0 &&
+            wer_json_get(other->json, "default"))
+            return wer_json_get(other->json, "default");
+    }
+    return wer_json_get(annotation->json, "default");
+}
+
+static void read_constant(const struct loader *l, const struct wer_annotation *annotation, float value[4])
+{
+    const char *key = wer_json_text(annotation->json, "material");
+    const cJSON *properties = l->engine->config.scene->general.properties;
+    for (int i = l->material->constants.count - 1; key && i >= 0; i--) {
+        const struct wer_constant *constant = &l->material->constants.items[i];
+        if (strcmp(constant->key, key) == 0 && wer_value_vector(constant->value, properties, value, 4))
+            return;
+    }
+    const cJSON *fallback = default_of(l, annotation, key);
+    wer_value_vector(fallback, NULL, value, cJSON_IsNumber(fallback) ? 1 : 4);
+}
+
+// A value is for its own stage, since one name can have two keys. A stage that declares the uniform with no
+// annotation shares the other's, which the second round provides.
+static bool load_constants(struct loader *l)
+{
+    struct wer_arena *arena = &l->engine->arena;
+    wer_values *constants = &l->paint->constants;
+    for (int i = 0; i < l->source->annotations.count; i++) {
+        const struct wer_annotation *annotation = &l->source->annotations.items[i];
+        bool has_value =
+            wer_json_get(annotation->json, "material") || wer_json_get(annotation->json, "default");
+        if (!has_value || wer_texture_slot(annotation->uniform, "") >= 0)
+            continue;
+        float *data = WER_NEW(arena, float, 4);
+        struct wer_value value = {
+            .name = annotation->uniform, .data = data, .count = 4, .stages = 1u << annotation->stage
+        };
+        if (!data || !WER_APPEND(arena, constants, value))
+            return false;
+        read_constant(l, annotation, data);
+    }
+    for (int i = 0, count = constants->count; i < count; i++) {
+        struct wer_value shared = constants->items[i];
+        shared.stages = 0;
+        if (!WER_APPEND(arena, constants, shared))
+            return false;
+    }
+    return true;
+}
+
+static const struct wer_shader *compile(struct loader *l, const wer_combos *combos, struct wer_error *err)
+{
+    struct wer_compiler compiler = l->engine->config.compiler;
+    if (compiler.compile)
+        return compiler.compile(compiler.user, l->source, combos, err);
+    struct wer_shader *assumed = wer_engine_alloc(l->engine, sizeof(*assumed), err);
+    for (int slot = 0; assumed && slot < WER_SLOTS; slot++)
+        assumed->sampled_slots |= l->material->textures[slot] ? 1u << slot : 0;
+    return assumed;
+}
+
+bool wer_paint_load(struct wer_engine *engine, const struct wer_material *material, unsigned bound_slots,
+                    struct wer_paint *paint, struct wer_error *err)
+{
+    struct wer_scene *scene = engine->config.scene;
+    struct loader l = { .engine = engine, .material = material, .paint = paint };
+    if (!(l.source = wer_shader_source_load(scene, material->shader, err)))
+        return false;
+    *paint = (struct wer_paint){ .builtin = l.source->builtin };
+    name_slots(&l, bound_slots);
+    wer_combos combos = { 0 };
+    if (!gather_combos(&l, &combos) || !load_constants(&l))
+        return wer_fail_memory(err);
+    if (material->user_texture)
+        wer_report(&scene->diags, WER_DIAG_UNSUPPORTED, "the user texture %s: not supported",
+                   material->user_texture);
+    paint->shader = compile(&l, &combos, err);
+    return paint->shader && load_slots(&l, err);
+}
+
+bool wer_paint_load_own(struct wer_engine *engine, const char *shader, const char *combo, int value,
+                        struct wer_paint *paint, struct wer_error *err)
+{
+    struct wer_material material = { .shader = shader };
+    if (combo && !wer_combos_set(&engine->arena, &material.combos, combo, value))
+        return wer_fail_memory(err);
+    return wer_paint_load(engine, &material, ~0u, paint, err);
+}
+
+void wer_paint_apply(const struct wer_paint *paint, struct wer_pass *pass)
+{
+    pass->shader = paint->shader;
+    pass->constants = paint->constants;
+    for (int slot = 0; slot < WER_SLOTS; slot++) {
+        const struct wer_texture *texture = paint->textures[slot];
+        if (texture)
+            pass->inputs[slot] = (struct wer_input){
+                .texture = texture,
+                .surface = WER_NONE,
+                .sampling = { .nearest = texture->flags & WER_TEX_NEAREST,
+                              .repeat = !(texture->flags & WER_TEX_CLAMP),
+                              .mipmapped = true },
+            };
+    }
+}

@@ -1,0 +1,28 @@
+// A material made ready to draw with: its shader compiled for its combos, its textures found, and its
+// constants matched to uniforms.
+#pragma once
+
+#include "core/engine/engine.h"
+
+struct wer_paint {
+    const struct wer_shader *shader;
+    const struct wer_texture *textures[WER_SLOTS];
+    const char *targets[WER_SLOTS]; // names of render targets, in slots that have no texture
+    wer_values constants;
+    bool builtin; // the shader is our own
+};
+
+// `bound_slots` has a bit for each slot that the caller will fill, whatever the material says. A slot whose
+// texture cannot be had is an error only if the shader reads it.
+bool wer_paint_load(struct wer_engine *engine, const struct wer_material *material, unsigned bound_slots,
+                    struct wer_paint *paint, struct wer_error *err);
+
+// One of the engine's own shaders, with one combo or none. The caller fills every slot.
+bool wer_paint_load_own(struct wer_engine *engine, const char *shader, const char *combo, int value,
+                        struct wer_paint *paint, struct wer_error *err);
+
+// Gives the pass the paint's shader, constants and textures.
+void wer_paint_apply(const struct wer_paint *paint, struct wer_pass *pass);
+
+// Whether the scene is drawn into float buffers.
+bool wer_engine_is_hdr(const struct wer_engine *engine);

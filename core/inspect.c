@@ -1,0 +1,133 @@
+// Describes a scene as JSON. What is missing is found by building its first frame, which needs no GL.
+#include "core/format/texture.h"
+#include "core/plugins/objects.h"
+#include "core/plugins/plugins.h"
+
+#include <string.h>
+
+static cJSON *append_object(cJSON *array)
+{
+    cJSON *object = cJSON_CreateObject();
+    if (cJSON_AddItemToArray(array, object))
+        return object;
+    cJSON_Delete(object);
+    return NULL;
+}
+
+static void copy_member(cJSON *to, const cJSON *from, const char *key)
+{
+    cJSON *copy = cJSON_Duplicate(wer_json_get(from, key), true);
+    if (!cJSON_AddItemToObject(to, key, copy))
+        cJSON_Delete(copy);
+}
+
+static void describe_layer(const struct wer_scene *scene, const struct wer_object *object, cJSON *out)
+{
+    cJSON_AddNumberToObject(out, "id", object->id);
+    cJSON_AddStringToObject(out, "name", object->name);
+    cJSON_AddStringToObject(out, "kind", object->kind);
+    cJSON_AddBoolToObject(out, "visible", wer_get_bool(object->fields, "visible", true) && !object->excluded);
+    if (object->parent >= 0)
+        cJSON_AddNumberToObject(out, "parent", scene->objects.items[object->parent].id);
+    if (wer_index_of(object->kind, (const char *[]){ "image", "particle", "model", NULL }) >= 0)
+        cJSON_AddStringToObject(out, "file", wer_get_string(object->fields, object->kind, ""));
+    cJSON *effects = cJSON_AddArrayToObject(out, "effects");
+    WER_JSON_EACH (instance, object->fields.json, "effects") {
+        struct wer_fields fields = wer_fields_of(object->fields, instance);
+        cJSON *effect = append_object(effects);
+        cJSON_AddStringToObject(effect, "file", wer_get_string(fields, "file", ""));
+        cJSON_AddBoolToObject(effect, "visible", wer_get_bool(fields, "visible", true));
+    }
+}
+
+static void describe_properties(const cJSON *properties, cJSON *out)
+{
+    static const char *const keys[] = { "type", "value", "text", "min", "max", "options" };
+    for (const cJSON *property = cJSON_IsObject(properties) ? properties->child : NULL; property;
+         property = property->next) {
+        if (!wer_json_get(property, "value")) // a label
+            continue;
+        cJSON *described = append_object(out);
+        cJSON_AddStringToObject(described, "name", property->string);
+        for (int i = 0; i < WER_COUNT(keys); i++)
+            copy_member(described, property, keys[i]);
+    }
+}
+
+static void describe_texture(struct wer_scene *scene, const char *path, cJSON *out)
+{
+    struct wer_texture texture;
+    struct wer_error err;
+    const struct wer_file *file = wer_files_read(&scene->wallpaper.files, path, &err);
+    cJSON_AddStringToObject(out, "file", path);
+    if (!file || !wer_tex_parse(&scene->arena, file->bytes, &texture, &err)) {
+        cJSON_AddStringToObject(out, "error", err.message);
+        return;
+    }
+    const char *format = texture.flags & WER_TEX_VIDEO ? "video" : wer_tex_format_name(texture.format);
+    if (texture.embedded && !(texture.flags & WER_TEX_VIDEO)) {
+        struct wer_bytes data = wer_tex_top_level(&texture, 0)->data;
+        format = data.size > 0 && data.data[0] == 0xff  ? "JPEG"
+                 : data.size > 0 && data.data[0] == 'G' ? "GIF"
+                                                        : "PNG";
+    }
+    cJSON_AddStringToObject(out, "format", format ? format : "unknown");
+    cJSON_AddNumberToObject(out, "width", texture.picture_size[0]);
+    cJSON_AddNumberToObject(out, "height", texture.picture_size[1]);
+    cJSON_AddNumberToObject(out, "mips", texture.pages.items[0].levels.count);
+    cJSON_AddNumberToObject(out, "frames", WER_MAX(texture.frames.count, 1));
+}
+
+static void describe(struct wer_scene *scene, const wer_names *files, cJSON *out)
+{
+    const char *title = wer_json_text(scene->wallpaper.project, "title");
+    cJSON_AddStringToObject(out, "title", title ? title : "");
+    if (scene->wallpaper.files.pkg.entries.count > 0)
+        cJSON_AddStringToObject(
+            out, "package", wer_arena_printf(&scene->arena, "PKGV%04d", scene->wallpaper.files.pkg.version));
+    cJSON_AddStringToObject(out, "projection", scene->width ? "2D" : "3D");
+    if (scene->width) {
+        cJSON_AddNumberToObject(out, "width", scene->width);
+        cJSON_AddNumberToObject(out, "height", scene->height);
+    }
+    cJSON *layers = cJSON_AddArrayToObject(out, "layers");
+    for (int i = 0; i < scene->objects.count; i++)
+        describe_layer(scene, &scene->objects.items[i], append_object(layers));
+    describe_properties(scene->general.properties, cJSON_AddArrayToObject(out, "properties"));
+    cJSON *textures = cJSON_AddArrayToObject(out, "textures");
+    for (int i = 0; i < files->count; i++)
+        if (wer_ends_with(files->items[i], ".tex"))
+            describe_texture(scene, files->items[i], append_object(textures));
+
+    cJSON *missing = cJSON_AddArrayToObject(out, "missing"), *notes = cJSON_AddArrayToObject(out, "notes");
+    for (int i = 0; i < scene->diags.list.count; i++) {
+        const struct wer_diag *diag = &scene->diags.list.items[i];
+        cJSON *described = append_object(diag->left_out ? missing : notes);
+        cJSON_AddStringToObject(described, "id", diag->name);
+        cJSON_AddStringToObject(described, "message", diag->message);
+    }
+}
+
+static bool build_first_frame(struct wer_scene *scene, struct wer_error *err)
+{
+    struct wer_engine_config config = { .scene = scene, .opts = wer_render_defaults() };
+    config.opts.width = 1920;
+    config.opts.height = 1080;
+    struct wer_engine *engine = wer_engine_create(&config, err);
+    bool ok = engine && wer_add_builtin_plugins(engine, err) && wer_engine_start(engine, err) &&
+              wer_engine_draw(engine, err);
+    wer_engine_destroy(&engine);
+    return ok;
+}
+
+char *wer_scene_inspect(struct wer_scene *scene, struct wer_error *err)
+{
+    wer_names files = { 0 };
+    if (!build_first_frame(scene, err) || !wer_files_list(&scene->wallpaper.files, &files, err))
+        return NULL;
+    cJSON *description = cJSON_CreateObject();
+    describe(scene, &files, description);
+    char *text = cJSON_Print(description);
+    cJSON_Delete(description);
+    return text || wer_fail_memory(err) ? text : NULL;
+}

@@ -1,0 +1,151 @@
+// Bloom, in its 8-bit and HDR forms. Its widths are in output pixels, as in Wallpaper Engine.
+#include "core/engine/paint.h"
+#include "core/plugins/plugins.h"
+
+#include <math.h>
+
+enum { MAX_LEVELS = 8 };
+
+// The values of STEP in shaders/werender/bloom.frag.
+enum step { EXTRACT, BLUR, ADD, HDR_EXTRACT, HDR_AVERAGE, HDR_CUBIC, STEPS };
+
+struct bloom {
+    struct wer_engine *engine;
+    struct wer_paint paints[STEPS];
+    struct wer_surface scene;
+};
+
+struct stage {
+    enum step step;
+    int source, target;
+    float reach[2]; // between samples, in texture coordinates
+    float gain[3];
+    float threshold[2]; // the level, and the width of its knee
+    bool adds;
+};
+
+static bool add_stage(struct bloom *self, const struct stage *stage, struct wer_error *err)
+{
+    struct wer_frame *frame = &self->engine->frame;
+    struct wer_paint *paint = &self->paints[stage->step];
+    if (!paint->shader &&
+        !wer_paint_load_own(self->engine, "werender/bloom", "STEP", (int)stage->step, paint, err))
+        return false;
+    struct wer_pass pass = wer_pass_filling(stage->target, "bloom");
+    wer_paint_apply(paint, &pass);
+    pass.inputs[0].surface = stage->source;
+    pass.blend = stage->adds ? WER_BLEND_ADDITIVE : WER_BLEND_REPLACE;
+    pass.alpha = stage->adds ? WER_ALPHA_KEEP : WER_ALPHA_BLEND;
+    wer_frame_add_value(frame, &pass.layer_values, "g_Reach", stage->reach, 2, false);
+    wer_frame_add_value(frame, &pass.layer_values, "g_Gain", stage->gain, 3, false);
+    wer_frame_add_value(frame, &pass.layer_values, "g_Threshold", stage->threshold, 2, false);
+    wer_frame_add_pass(frame, &pass);
+    return true;
+}
+
+// Level n is the scene halved n times.
+static int level_side(const struct bloom *self, int level, int axis)
+{
+    return WER_MAX(self->scene.size[axis] >> level, 1);
+}
+
+static int add_level(const struct bloom *self, int level)
+{
+    struct wer_surface surface = { .size = { level_side(self, level, 0), level_side(self, level, 1) },
+                                   .format = self->scene.format,
+                                   .placement = WER_NONE };
+    return wer_frame_add_surface(&self->engine->frame, &surface);
+}
+
+static struct stage stage_of(const struct bloom *self, enum step step, int source, int target,
+                             int reach_level)
+{
+    return (struct stage){ .step = step,
+                           .source = source,
+                           .target = target,
+                           .gain = { 1, 1, 1 },
+                           .reach = { 1 / (float)level_side(self, reach_level, 0),
+                                      1 / (float)level_side(self, reach_level, 1) } };
+}
+
+static void set_gain(struct stage *stage, struct wer_fields general, float strength)
+{
+    wer_get_vector(general, "bloomtint", stage->gain, 3);
+    glm_vec3_scale(stage->gain, strength, stage->gain);
+}
+
+static bool draw_plain(struct bloom *self, struct wer_fields general, int scene, int output,
+                       struct wer_error *err)
+{
+    int quarter = add_level(self, 2), across = add_level(self, 3), down = add_level(self, 3);
+    struct stage stages[] = { stage_of(self, EXTRACT, scene, quarter, 0),
+                              stage_of(self, BLUR, quarter, across, 0), stage_of(self, BLUR, across, down, 0),
+                              stage_of(self, ADD, down, output, 0) };
+    set_gain(&stages[0], general, wer_get_float(general, "bloomstrength", 2));
+    stages[0].threshold[0] = wer_get_float(general, "bloomthreshold", 0.65f);
+    stages[1].reach[1] = stages[2].reach[0] = 0;
+    stages[3].adds = true;
+    for (int i = 0; i < WER_COUNT(stages); i++)
+        if (!add_stage(self, &stages[i], err))
+            return false;
+    return true;
+}
+
+static bool draw_hdr(struct bloom *self, struct wer_fields general, int scene, int output,
+                     struct wer_error *err)
+{
+    int count = WER_CLAMP(wer_get_int(general, "bloomhdriterations", MAX_LEVELS), 1, MAX_LEVELS);
+    while (count > 1 && WER_MIN(self->scene.size[0], self->scene.size[1]) >> count == 0)
+        count--;
+    float scatter = wer_get_float(general, "bloomhdrscatter", 1.619f);
+    float strength =
+        wer_get_float(general, "bloomhdrstrength", 2) / (1 + powf(scatter, (float)WER_MAX(count, 2) - 2));
+
+    int levels[MAX_LEVELS + 1] = { scene };
+    for (int n = 1; n <= count; n++) {
+        levels[n] = add_level(self, n);
+        struct stage down =
+            stage_of(self, n == 1 ? HDR_EXTRACT : HDR_AVERAGE, levels[n - 1], levels[n], n - 1);
+        if (n == 1) {
+            set_gain(&down, general, strength);
+            down.threshold[0] = wer_get_float(general, "bloomhdrthreshold", 1);
+            down.threshold[1] = down.threshold[0] * wer_get_float(general, "bloomhdrfeather", 0.1f);
+        }
+        if (!add_stage(self, &down, err))
+            return false;
+    }
+    levels[0] = output;
+    for (int n = count; n >= 1; n--) {
+        struct stage up =
+            stage_of(self, n > 1 && n > count - 2 ? HDR_CUBIC : HDR_AVERAGE, levels[n], levels[n - 1], n - 1);
+        glm_vec3_fill(up.gain, n > 1 ? scatter : 1);
+        up.adds = true;
+        if (!add_stage(self, &up, err))
+            return false;
+    }
+    return true;
+}
+
+static bool draw(struct wer_engine *engine, void *state, struct wer_error *err)
+{
+    struct bloom *self = state;
+    struct wer_frame *frame = &engine->frame;
+    struct wer_fields general = engine->config.scene->general;
+    if (!wer_get_bool(general, "bloom", true))
+        return true;
+    // The glow goes onto a copy: a scene that is never cleared must not carry it into the next frame.
+    self->scene = frame->surfaces.items[frame->scene];
+    frame->output = add_level(self, 0);
+    wer_frame_add_transfer(frame, WER_PASS_COPY, frame->scene, frame->output, "bloom");
+    return (wer_engine_is_hdr(engine) ? draw_hdr : draw_plain)(self, general, frame->scene, frame->output,
+                                                               err);
+}
+
+bool wer_bloom_plugin(struct wer_engine *engine, struct wer_error *err)
+{
+    struct bloom *self = wer_engine_alloc(engine, sizeof(*self), err);
+    if (!self)
+        return false;
+    self->engine = engine;
+    return wer_engine_add_system(engine, WER_STAGE_DRAW, draw, self, err);
+}

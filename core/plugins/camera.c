@@ -1,0 +1,207 @@
+#include "core/plugins/camera.h"
+
+#include "core/plugins/plugins.h"
+
+#include <math.h>
+#include <string.h>
+
+#define DEPTH_2D 2000.0f // a 2D scene keeps z within this of 0
+
+struct rig {
+    struct wer_camera *camera;
+    int node;
+    vec2s scene_size;
+    mat4s crop; // from the whole scene's clip space to the output's
+    bool shakes, has_parallax;
+    float shake_speed, shake_amplitude, shake_roughness;
+    float parallax_delay, pointer_influence;
+    vec2s smoothed[2]; // the parallax point at the last two steps
+};
+
+mat4s wer_camera_model(const struct wer_camera *camera, const struct wer_node *node)
+{
+    mat4s model = node->world;
+    for (int axis = 0; axis < 2; axis++)
+        model.raw[3][axis] += camera->parallax_amount * node->root->parallax_depth[axis] *
+                              (node->root->origin.raw[axis] - camera->parallax_point.raw[axis]);
+    return model;
+}
+
+static vec3s shake_at(const struct rig *rig, double time)
+{
+    if (!rig->shakes)
+        return glms_vec3_zero();
+    bool flat = rig->scene_size.y > 0;
+    double phase = (double)rig->shake_speed * rig->shake_speed * time;
+    vec3s offset = { { (float)cos(phase), (float)sin(1.333 * phase), flat ? 0 : (float)sin(phase) } };
+    float exponent = powf(rig->shake_roughness, 3), length = glms_vec3_norm(offset);
+    if (exponent > 0.001f && length > 0)
+        offset = glms_vec3_scale(offset, powf(length, exponent) / length);
+    return glms_vec3_scale(offset, 0.1f * rig->shake_amplitude * (flat ? 0.1f * rig->scene_size.y : 1));
+}
+
+static vec2s parallax_target(const struct rig *rig, double time)
+{
+    vec2s pointer = { { rig->camera->pointer[0], 1 - rig->camera->pointer[1] } };
+    vec2s fraction =
+        glms_vec2_adds(glms_vec2_scale(glms_vec2_subs(pointer, 0.5f), rig->pointer_influence), 0.5f);
+    return glms_vec2_add(glms_vec2(shake_at(rig, time)), glms_vec2_mul(rig->scene_size, fraction));
+}
+
+static bool smooth_parallax(struct wer_engine *engine, void *state, struct wer_error *err)
+{
+    struct rig *rig = state;
+    (void)err;
+    float rate = (1 - rig->parallax_delay / 3) * 10 * (float)engine->dt;
+    rig->smoothed[0] = rig->smoothed[1];
+    rig->smoothed[1] =
+        glms_vec2_lerp(rig->smoothed[0], parallax_target(rig, (double)engine->steps / WER_STEPS_PER_SECOND),
+                       WER_CLAMP(rate, 0.0f, 1.0f));
+    return true;
+}
+
+// The last camera object that shows.
+static const struct wer_node *camera_node(const struct wer_engine *engine, const struct rig *rig)
+{
+    for (int entity = engine->world.entity_count - 1; entity >= 0; entity--) {
+        const struct wer_node *node = wer_world_get(&engine->world, entity, rig->node);
+        if (node && node->shown && strcmp(node->object->kind, "camera") == 0)
+            return node;
+    }
+    return NULL;
+}
+
+static float field_of_view(struct wer_fields fields, const char *key, float fallback)
+{
+    return glm_rad(glm_clamp(wer_get_float(fields, key, fallback), 0.1f, 179.9f));
+}
+
+// Each of these sets the camera's matrices, and returns the view: the inverse of the camera's own pose.
+static mat4s aim_2d(const struct rig *rig, struct wer_fields general, const struct wer_node *node,
+                    vec3s shake)
+{
+    float zoom =
+        wer_get_float(general, "zoom", 1) * (node ? wer_get_float(node->object->fields, "zoom", 1) : 1);
+    zoom = zoom > 0 ? zoom : 1;
+    vec2s half = glms_vec2_scale(rig->scene_size, 0.5f),
+          pan = node ? glms_vec2(glms_vec3(node->world.col[3])) : glms_vec2_zero();
+    vec3s back = { { -half.x - pan.x - shake.x, -half.y - pan.y - shake.y, 0 } };
+    mat4s flat =
+        glms_ortho(-half.x / zoom, half.x / zoom, -half.y / zoom, half.y / zoom, -DEPTH_2D, DEPTH_2D);
+    rig->camera->view_projection = glms_translate(glms_mat4_mul(rig->crop, flat), back);
+
+    // From this distance, the plane z = 0 looks as it does in the flat view.
+    float fov = field_of_view(general, "perspectiveoverridefov", 95),
+          distance = half.y / (zoom * tanf(fov / 2));
+    mat4s deep = glms_perspective(fov, half.x / half.y, 5, fmaxf(15000, distance + 1000));
+    back.z = -distance;
+    rig->camera->perspective = glms_translate(glms_mat4_mul(rig->crop, deep), back);
+    back.z = -DEPTH_2D;
+    return glms_translate_make(back);
+}
+
+static mat4s aim_3d(const struct rig *rig, const struct wer_scene *scene, const struct wer_node *node,
+                    vec3s shake)
+{
+    struct wer_fields block = wer_fields_of(scene->general, wer_json_get(scene->root, "camera"));
+    vec3s eye = { { 2, 2, 2 } }, centre = glms_vec3_zero(), up = { { 0, 1, 0 } };
+    wer_get_vector(block, "eye", eye.raw, 3);
+    wer_get_vector(block, "center", centre.raw, 3);
+    wer_get_vector(block, "up", up.raw, 3);
+    mat4s view = node ? glms_mat4_inv(node->world) : glms_lookat(eye, centre, up);
+    view = glms_translate(view, glms_vec3_negate(shake));
+
+    struct wer_camera *camera = rig->camera;
+    mat4s projection = glms_perspective(
+        field_of_view(node ? node->object->fields : scene->general, "fov", 50),
+        (float)camera->size[0] / (float)camera->size[1], wer_get_float(scene->general, "nearz", 0.1f),
+        wer_get_float(scene->general, "farz", 10000));
+    camera->view_projection = camera->perspective = glms_mat4_mul(projection, view);
+    return view;
+}
+
+static void publish(struct wer_frame *frame, const struct rig *rig, mat4s pose)
+{
+    const struct wer_camera *camera = rig->camera;
+    vec2s parallax = { { 0.5f, 0.5f } };
+    if (rig->has_parallax)
+        parallax = glms_vec2_clamp(glms_vec2_div(camera->parallax_point, rig->scene_size), 0, 1);
+    wer_frame_add_value(frame, &frame->values, "g_ParallaxPosition", parallax.raw, 2,
+                        rig->has_parallax && camera->moves);
+    wer_frame_add_value(frame, &frame->values, "g_PointerPosition", camera->pointer, 2, false);
+    wer_frame_add_value(frame, &frame->values, "g_PointerPositionLast", camera->pointer, 2, false);
+    wer_frame_add_value(frame, &frame->values, "g_EyePosition", pose.raw[3], 3, camera->moves);
+    wer_frame_add_value(frame, &frame->values, "g_ViewRight", pose.raw[0], 3, false);
+    wer_frame_add_value(frame, &frame->values, "g_ViewUp", pose.raw[1], 3, false);
+    wer_frame_add_value(frame, &frame->values, "g_ViewForward", glms_vec4_negate(pose.col[2]).raw, 3, false);
+}
+
+static bool aim(struct wer_engine *engine, void *state, struct wer_error *err)
+{
+    const struct rig *rig = state;
+    const struct wer_scene *scene = engine->config.scene;
+    (void)err;
+    double time = wer_engine_seconds(engine);
+    const struct wer_node *node = camera_node(engine, rig);
+    mat4s view = scene->width ? aim_2d(rig, scene->general, node, shake_at(rig, time))
+                              : aim_3d(rig, scene, node, shake_at(rig, time));
+    rig->camera->parallax_point =
+        rig->parallax_delay <= 0
+            ? parallax_target(rig, time)
+            : glms_vec2_lerp(rig->smoothed[0], rig->smoothed[1], wer_engine_step_fraction(engine));
+    publish(&engine->frame, rig, glms_mat4_inv(view));
+    return true;
+}
+
+static void fit_to_output(struct rig *rig, const struct wer_render_opts *opts)
+{
+    const int output[2] = { opts->width, opts->height };
+    memcpy(rig->camera->size, output, sizeof(output));
+    rig->crop = glms_mat4_identity();
+    if (rig->scene_size.y == 0 || opts->fit == WER_FIT_STRETCH)
+        return;
+    double across = output[0] / (double)rig->scene_size.x, down = output[1] / (double)rig->scene_size.y;
+    double scale = opts->fit == WER_FIT_COVER ? fmax(across, down) : fmin(across, down);
+
+    for (int axis = 0; axis < 2; axis++) {
+        double whole = rig->scene_size.raw[axis] * scale; // pixels
+        if (opts->fit == WER_FIT_CONTAIN) {
+            rig->camera->size[axis] = WER_CLAMP((int)lround(whole), 1, output[axis]);
+            continue;
+        }
+        double cut = fmax(fmin(opts->focus[axis] * whole - output[axis] / 2.0, whole - output[axis]), 0);
+        cut = scale == 1 ? floor(cut) : cut; // half a pixel would blur a picture that is shown 1:1
+        rig->crop.raw[axis][axis] = (float)(whole / output[axis]);
+        rig->crop.raw[3][axis] = (float)((whole - output[axis] - 2 * cut) / output[axis] * (axis ? -1 : 1));
+    }
+}
+
+bool wer_camera_plugin(struct wer_engine *engine, struct wer_error *err)
+{
+    const struct wer_scene *scene = engine->config.scene;
+    struct rig *rig = wer_engine_alloc(engine, sizeof(*rig), err);
+    struct wer_camera *camera = wer_engine_provide(engine, WER_CAMERA, sizeof(*camera), err);
+    if (!rig || !camera)
+        return false;
+    *rig = (struct rig){
+        .camera = camera,
+        .node = wer_world_find(&engine->world, WER_NODE, err),
+        .scene_size = { { (float)scene->width, (float)scene->height } },
+        .shakes = wer_get_bool(scene->general, "camerashake", false),
+        .shake_speed = wer_get_float(scene->general, "camerashakespeed", 3),
+        .shake_amplitude = wer_get_float(scene->general, "camerashakeamplitude", 0.5f),
+        .shake_roughness = wer_get_float(scene->general, "camerashakeroughness", 1),
+        .has_parallax = scene->width > 0 && wer_get_bool(scene->general, "cameraparallax", false),
+        .parallax_delay = wer_get_float(scene->general, "cameraparallaxdelay", 0.1f),
+        .pointer_influence = wer_get_float(scene->general, "cameraparallaxmouseinfluence", 0.5f),
+    };
+    rig->smoothed[0] = rig->smoothed[1] = glms_vec2_scale(rig->scene_size, 0.5f);
+    camera->pointer[0] = camera->pointer[1] = 0.5f;
+    camera->parallax_amount =
+        rig->has_parallax ? wer_get_float(scene->general, "cameraparallaxamount", 0.5f) : 0;
+    camera->moves = rig->shakes && rig->shake_amplitude != 0 && rig->shake_speed != 0;
+    fit_to_output(rig, &engine->config.opts);
+    return rig->node >= 0 &&
+           (!rig->has_parallax || wer_engine_add_system(engine, WER_STAGE_STEP, smooth_parallax, rig, err)) &&
+           wer_engine_add_system(engine, WER_STAGE_DRAW, aim, rig, err);
+}

@@ -1,0 +1,21 @@
+// How the scene meets the output: fit, focus, zoom, shake and parallax.
+#pragma once
+
+#include "core/plugins/objects.h"
+
+#define WER_CAMERA "camera"
+
+struct wer_camera {
+    int size[2];      // pixels of the scene's surface: the output, less the bars that "contain" leaves
+    float pointer[2]; // on the output, 0..1, y down
+
+    // Brought up to date for each frame.
+    mat4s view_projection;
+    mat4s perspective;     // for objects that ask for one in a 2D scene
+    vec2s parallax_point;  // scene units
+    float parallax_amount; // 0 when parallax is off
+    bool moves;
+};
+
+// The node's world matrix, with its shift by parallax.
+mat4s wer_camera_model(const struct wer_camera *camera, const struct wer_node *node);

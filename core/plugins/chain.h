@@ -1,0 +1,25 @@
+// A layer's effects: loading them, and adding their passes to a frame.
+#pragma once
+
+#include "core/format/effect.h"
+#include "core/plugins/brush.h"
+
+struct wer_link {
+    const char *label;
+    struct wer_effect effect;
+    struct wer_paint *paints; // by pass
+    bool simulates;           // it feeds back on its buffers' texel grid, so they must keep their size
+};
+
+// The effects that are visible and that loaded, in order.
+typedef WER_LIST(struct wer_link) wer_chain;
+
+// An effect that fails is reported and left out. `combo`, unless NULL, is set to 1 in every pass.
+void wer_chain_load(struct wer_engine *engine, const struct wer_object *object, const char *combo,
+                    wer_chain *chain);
+
+// Runs the effects on brush->current, a surface like `buffer`. If `landing` is given, and the last effect
+// allows it, the last draw takes that pass's place and this returns true. Otherwise brush->current is left
+// as the finished picture.
+bool wer_chain_draw(const wer_chain *chain, struct wer_brush *brush, const struct wer_surface *buffer,
+                    const struct wer_pass *landing);

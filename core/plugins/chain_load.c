@@ -1,0 +1,86 @@
+#include "core/plugins/chain.h"
+
+static bool load_paints(struct wer_engine *engine, struct wer_link *link, const char *combo,
+                        struct wer_error *err)
+{
+    link->paints = wer_engine_alloc(engine, link->effect.passes.count * sizeof(*link->paints), err);
+    for (int i = 0; link->paints && i < link->effect.passes.count; i++) {
+        struct wer_effect_pass *pass = &link->effect.passes.items[i];
+        if (pass->command != WER_COMMAND_DRAW)
+            continue;
+        unsigned bound = 0;
+        for (int slot = 0; slot < WER_SLOTS; slot++)
+            bound |= pass->binds[slot] != WER_BUFFER_NONE ? 1u << slot : 0;
+        if (combo && !wer_combos_set(&engine->arena, &pass->material.combos, combo, 1))
+            return wer_fail_memory(err);
+        if (!wer_paint_load(engine, &pass->material, bound, &link->paints[i], err))
+            return false;
+    }
+    return link->paints != NULL;
+}
+
+static bool reads(const struct wer_link *link, int index, int buffer)
+{
+    const struct wer_effect_pass *pass = &link->effect.passes.items[index];
+    if (pass->command != WER_COMMAND_DRAW)
+        return pass->source == buffer || (pass->command == WER_COMMAND_SWAP && pass->target == buffer);
+    bool sampled = false;
+    for (int slot = 0; slot < WER_SLOTS; slot++)
+        sampled |= pass->binds[slot] == buffer && link->paints[index].shader->sampled_slots & 1u << slot;
+    return sampled || (pass->target == buffer && pass->material.blend != WER_BLEND_REPLACE);
+}
+
+// A buffer feeds back if something writes it, and something reads it before that.
+static bool feeds_back(const struct wer_link *link, int buffer)
+{
+    bool read = false;
+    for (int i = 0; i < link->effect.passes.count; i++) {
+        const struct wer_effect_pass *pass = &link->effect.passes.items[i];
+        read |= reads(link, i, buffer);
+        if (pass->target == buffer || (pass->command == WER_COMMAND_SWAP && pass->source == buffer))
+            return read;
+    }
+    return false;
+}
+
+// Fluids and ripples step from texel to texel, and so ask how large their buffers are. Motion blur does not.
+static bool measures_buffers(const struct wer_link *link)
+{
+    for (int i = 0; i < link->effect.passes.count; i++)
+        for (int slot = 0; link->paints[i].shader && slot < WER_SLOTS; slot++)
+            if (link->effect.passes.items[i].binds[slot] >= 0 &&
+                link->paints[i].shader->measured_slots & 1u << slot)
+                return true;
+    return false;
+}
+
+static bool load_link(struct wer_engine *engine, const cJSON *instance, const char *combo,
+                      struct wer_link *link, struct wer_error *err)
+{
+    if (!wer_effect_load(engine->config.scene, instance, &link->effect, err) ||
+        !load_paints(engine, link, combo, err))
+        return false;
+    for (int i = 0; i < link->effect.buffers.count; i++) {
+        link->effect.buffers.items[i].feeds_back = feeds_back(link, i);
+        link->simulates |= link->effect.buffers.items[i].feeds_back && measures_buffers(link);
+    }
+    return true;
+}
+
+void wer_chain_load(struct wer_engine *engine, const struct wer_object *object, const char *combo,
+                    wer_chain *chain)
+{
+    struct wer_scene *scene = engine->config.scene;
+    WER_JSON_EACH (instance, object->fields.json, "effects") {
+        struct wer_fields fields = wer_fields_of(object->fields, instance);
+        if (!cJSON_IsObject(instance) || !wer_get_bool(fields, "visible", true))
+            continue;
+        const char *file = wer_get_string(fields, "file", "");
+        struct wer_link link = { .label = wer_arena_printf(&engine->arena, "%s: %s", object->label, file) };
+        struct wer_error err;
+        if (!load_link(engine, instance, combo, &link, &err)) // with no layer's name, so that it is said once
+            wer_report(&scene->diags, WER_DIAG_EFFECT_SKIPPED, "effect %s: %s", file, err.message);
+        else if (link.label && link.effect.passes.count > 0)
+            (void)WER_APPEND(&engine->arena, chain, link);
+    }
+}

@@ -1,0 +1,48 @@
+// What a kind of object provides so that it can be drawn as a layer.
+//
+// The kind only says how big it is and paints its own content. Placing it, running its effects, blending it
+// onto the scene and offering it to other layers as a texture are the same for every kind.
+#pragma once
+
+#include "core/plugins/brush.h"
+#include "core/plugins/objects.h"
+
+#define WER_DRAWABLE "drawable"
+
+struct wer_look {
+    float size[2];                // of its rectangle, in its own units
+    float shift[2];               // of that rectangle's centre from the object's origin
+    int resolution[2];            // of the buffers for its effects
+    struct wer_sampling sampling; // of those buffers
+    enum wer_blend blend;
+    bool cull;
+    bool fullscreen;    // covers the output, wherever the object is
+    bool hosts;         // its content is what lies behind it, and its children are drawn into that
+    bool starts_clear;  // a host that starts transparent instead
+    bool needs_effects; // without any, it has nothing to show
+    const char *combo;  // set to 1 in all its effects, or NULL
+    const struct wer_vertex *outline; // four corners for the draw onto the scene, or NULL for the rectangle
+    const struct wer_paint *paint;    // to find the layers that its content reads, or NULL
+};
+
+struct wer_drawable_kind {
+    const char *name; // of the objects that it draws
+    size_t state_size;
+
+    // Called when the layer is first needed. On failure the layer is left out.
+    bool (*load)(struct wer_engine *engine, const struct wer_node *node, void *state, struct wer_look *look,
+                 struct wer_error *err);
+
+    // Adds the content's passes. The brush's pass says where they go: onto the scene, or into a buffer.
+    // NULL for a kind whose content is transparent.
+    void (*paint)(const void *state, const struct wer_brush *brush);
+};
+
+struct wer_drawable {
+    const struct wer_drawable_kind *kind;
+    void *state;
+};
+
+// For a kind's plugin: makes every object of the kind drawable.
+bool wer_add_drawables(struct wer_engine *engine, const struct wer_drawable_kind *kind,
+                       struct wer_error *err);

@@ -1,0 +1,170 @@
+// Image layers. Solid, composition and fullscreen layers are image layers with stock models.
+#include "core/format/model.h"
+#include "core/plugins/camera.h"
+#include "core/plugins/drawable.h"
+#include "core/plugins/plugins.h"
+
+#include <math.h>
+#include <string.h>
+
+// What our own image shaders are known to do. A wallpaper's or an install's might do anything.
+enum behaviour { UNKNOWN, FLAT, TINTS, COPIES, DIMS };
+
+struct image {
+    struct wer_model model;
+    struct wer_paint paint;
+    enum behaviour behaviour;
+    bool animated;
+};
+
+static bool has_constant(const struct wer_paint *paint, const char *uniform, float value)
+{
+    for (int i = 0; i < paint->constants.count; i++)
+        if (strcmp(paint->constants.items[i].name, uniform) == 0)
+            return paint->constants.items[i].data[0] == value;
+    return false;
+}
+
+static enum behaviour behaviour_of(const struct image *image)
+{
+    const struct wer_material *material = &image->model.material;
+    const struct wer_texture *picture = image->model.picture;
+    if (!image->paint.builtin || wer_combos_value(&material->combos, "ALPHATOCOVERAGE") ||
+        wer_combos_value(&material->combos, "BLENDMODE"))
+        return UNKNOWN;
+    if (strcmp(material->shader, "flat") == 0)
+        return FLAT;
+    if (strcmp(material->shader, "passthrough") == 0 && image->model.fullscreen && !picture)
+        return COPIES;
+    if (!picture || picture->frames.count > 0 || !wer_starts_with(material->shader, "genericimage") ||
+        strcmp(material->shader, "genericimage") == 0)
+        return UNKNOWN;
+    const struct wer_tex_level *stored = wer_tex_top_level(picture, 0);
+    if (image->model.no_padding &&
+        (stored->width != picture->image_size[0] || stored->height != picture->image_size[1]))
+        return UNKNOWN;
+    if (strcmp(material->shader, "genericimage2") != 0 || wer_combos_find(&material->combos, "VERSION"))
+        return TINTS;
+    return has_constant(&image->paint, "g_Brightness", 1) && has_constant(&image->paint, "g_UserAlpha", 1)
+               ? COPIES
+               : DIMS;
+}
+
+static enum wer_promise promise_of(const struct image *image, const float colour[4])
+{
+    bool white = colour[0] == 1 && colour[1] == 1 && colour[2] == 1;
+    switch (image->behaviour) {
+    case FLAT:
+        return colour[3] == 1 ? WER_PROMISE_OPAQUE : WER_PROMISE_NONE;
+    case TINTS:
+        return colour[3] != 1 ? WER_PROMISE_PICTURE : white ? WER_PROMISE_COPY : WER_PROMISE_TINTED;
+    case COPIES:
+        return WER_PROMISE_COPY;
+    case DIMS:
+        return WER_PROMISE_PICTURE;
+    default:
+        return WER_PROMISE_NONE;
+    }
+}
+
+// Lit materials are drawn at full brightness.
+static bool switch_off_lighting(struct wer_scene *scene, const struct wer_object *object,
+                                struct wer_material *material)
+{
+    static const char *const combos[] = { "LIGHTING", "REFLECTION" };
+    for (int i = 0; i < WER_COUNT(combos); i++) {
+        if (!wer_starts_with(material->shader, "generic") || !wer_combos_value(&material->combos, combos[i]))
+            continue;
+        wer_report(&scene->diags, WER_DIAG_UNSUPPORTED, "the lighting of %s: not supported", object->label);
+        if (!wer_combos_set(&scene->arena, &material->combos, combos[i], 0))
+            return false;
+    }
+    return true;
+}
+
+static void describe(const struct image *image, struct wer_fields fields, const struct wer_camera *camera,
+                     struct wer_look *look)
+{
+    const struct wer_model *model = &image->model;
+    const struct wer_texture *picture = model->solid ? NULL : model->picture;
+    const char *alignment = wer_get_string(fields, "alignment", "center");
+    uint32_t flags = picture ? picture->flags : WER_TEX_CLAMP;
+    *look = (struct wer_look){
+        .shift = { strstr(alignment, "left")    ? 0.5f
+                   : strstr(alignment, "right") ? -0.5f
+                                                : 0,
+                   strstr(alignment, "bottom") ? 0.5f
+                   : strstr(alignment, "top")  ? -0.5f
+                                               : 0 },
+        .sampling = { .nearest = flags & WER_TEX_NEAREST || wer_get_bool(fields, "nointerpolation", false),
+                      .repeat = !wer_get_bool(fields, "clampuvs", flags & WER_TEX_CLAMP) },
+        .blend = model->material.blend,
+        .cull = model->material.cull,
+        .fullscreen = model->fullscreen,
+        .hosts = model->passthrough,
+        .starts_clear =
+            model->passthrough && !model->fullscreen && !wer_get_bool(fields, "copybackground", true),
+        .needs_effects = model->passthrough,
+        .paint = &image->paint,
+    };
+    for (int axis = 0; axis < 2; axis++) {
+        look->size[axis] = model->fullscreen ? 2 : model->size[axis];
+        look->shift[axis] *= look->size[axis];
+        look->resolution[axis] = model->fullscreen ? camera->size[axis]
+                                 : picture         ? picture->picture_size[axis]
+                                           : (int)WER_CLAMP(fabsf(model->size[axis]), 1, WER_MAX_SIDE);
+    }
+}
+
+static bool load(struct wer_engine *engine, const struct wer_node *node, void *state, struct wer_look *look,
+                 struct wer_error *err)
+{
+    struct image *image = state;
+    struct wer_scene *scene = engine->config.scene;
+    struct wer_material *material = &image->model.material;
+    const struct wer_camera *camera = wer_engine_require(engine, WER_CAMERA, err);
+    if (!camera || !wer_model_load(scene, node->object, &image->model, err))
+        return false;
+    if (!switch_off_lighting(scene, node->object, material) ||
+        (material->blend == WER_BLEND_ADDITIVE &&
+         !wer_combos_set(&scene->arena, &material->combos, "ADDITIVE", 1)))
+        return wer_fail_memory(err);
+    if (!wer_paint_load(engine, material, 0, &image->paint, err))
+        return false;
+    if (image->model.puppet)
+        wer_report(&scene->diags, WER_DIAG_UNSUPPORTED,
+                   "the puppet of %s: not supported, so its picture is drawn flat", node->object->label);
+    image->animated = wer_combos_value(&material->combos, "SPRITESHEET") != 0;
+    image->behaviour = behaviour_of(image);
+    describe(image, node->object->fields, camera, look);
+    return true;
+}
+
+static void paint(const void *state, const struct wer_brush *brush)
+{
+    const struct image *image = state;
+    const struct wer_texture *picture = image->model.picture;
+    struct wer_pass pass = wer_brush_pass(brush, &image->paint);
+    pass.promise = promise_of(image, brush->colour);
+    if (image->model.passthrough && !image->model.fullscreen)
+        pass.role = WER_ROLE_PLACED; // its shader fills the buffer itself, and asks where the layer lands
+
+    for (int slot = 0; image->animated && slot < WER_SLOTS; slot++)
+        if (pass.inputs[slot].texture)
+            pass.inputs[slot].sprite =
+                wer_tex_frame_at(pass.inputs[slot].texture, wer_engine_seconds(brush->engine));
+    if (picture && !pass.inputs[0].sprite && !image->model.no_padding) {
+        const struct wer_tex_level *stored = wer_tex_top_level(picture, 0);
+        for (int corner = 0; corner < 4; corner++) {
+            pass.corners[corner].uv[0] *= (float)picture->image_size[0] / (float)stored->width;
+            pass.corners[corner].uv[1] *= (float)picture->image_size[1] / (float)stored->height;
+        }
+    }
+    wer_frame_add_pass(&brush->engine->frame, &pass);
+}
+
+bool wer_image_plugin(struct wer_engine *engine, struct wer_error *err)
+{
+    static const struct wer_drawable_kind kind = { "image", sizeof(struct image), load, paint };
+    return wer_add_drawables(engine, &kind, err);
+}

@@ -1,0 +1,37 @@
+// The state of the layers plugin, shared by its two halves: loading (layers.c) and drawing (compose.c).
+#pragma once
+
+#include "core/plugins/camera.h"
+#include "core/plugins/chain.h"
+#include "core/plugins/drawable.h"
+
+struct wer_layer {
+    int entity;
+    const struct wer_node *node;
+    const struct wer_drawable *drawable;
+    enum { WER_LAYER_UNLOADED, WER_LAYER_READY, WER_LAYER_BROKEN } state;
+    struct wer_look look;
+    wer_chain chain;
+    float colour[4];
+    int blend_mode; // colorBlendMode, where it needs a shader; else 0
+    bool perspective;
+    bool is_read;             // by another layer, so it is drawn offscreen even while hidden
+    struct wer_paint landing; // puts a finished buffer onto the scene
+
+    // Rebuilt for each frame.
+    struct wer_layer *first_child, *next_sibling;
+    struct wer_input picture; // finished, in this frame
+    int last_picture;         // the surface that keeps it for readers that come before it
+};
+
+struct wer_layers {
+    int node, drawable, layer; // components
+    const struct wer_camera *camera;
+    struct wer_layer *first; // of those that land on the scene itself
+    int last_frame;          // the surface that keeps the previous frame, if anything reads it
+};
+
+// The entity that a name such as _rt_imageLayerComposite_12_a refers to, or WER_NONE.
+int wer_layer_named(const struct wer_engine *engine, const char *target);
+
+void wer_layers_compose(struct wer_engine *engine, struct wer_layers *layers);

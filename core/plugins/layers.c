@@ -1,0 +1,171 @@
+// Loads each layer when it is first needed, and arranges the layers for drawing.
+#include "core/plugins/layer.h"
+#include "core/plugins/plugins.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MODE_ADD = 31 };
+
+int wer_layer_named(const struct wer_engine *engine, const char *target)
+{
+    static const char *const prefixes[] = { "_rt_imageLayerComposite_", "_rt_imageLayerAlbedo_" };
+    for (int i = 0; i < WER_COUNT(prefixes); i++)
+        if (wer_starts_with(target, prefixes[i]))
+            return wer_entity_of_id(engine, (int)strtol(target + strlen(prefixes[i]), NULL, 10));
+    return WER_NONE;
+}
+
+static void mark_read(struct wer_engine *engine, struct wer_layers *self, const struct wer_layer *reader,
+                      int entity)
+{
+    struct wer_layer *layer = wer_world_get(&engine->world, entity, self->layer);
+    if (layer && layer != reader)
+        layer->is_read = true;
+}
+
+static void mark_read_by_paint(struct wer_engine *engine, struct wer_layers *self,
+                               const struct wer_layer *reader, const struct wer_paint *paint)
+{
+    for (int slot = 0; paint && slot < WER_SLOTS; slot++)
+        if (paint->targets[slot])
+            mark_read(engine, self, reader, wer_layer_named(engine, paint->targets[slot]));
+}
+
+static void mark_sources(struct wer_engine *engine, struct wer_layers *self, const struct wer_layer *layer)
+{
+    WER_JSON_EACH (id, layer->node->object->fields.json, "dependencies") {
+        if (cJSON_IsNumber(id))
+            mark_read(engine, self, layer, wer_entity_of_id(engine, id->valueint));
+    }
+    mark_read_by_paint(engine, self, layer, layer->look.paint);
+    for (int link = 0; link < layer->chain.count; link++)
+        for (int pass = 0; pass < layer->chain.items[link].effect.passes.count; pass++)
+            mark_read_by_paint(engine, self, layer, &layer->chain.items[link].paints[pass]);
+}
+
+static void read_appearance(const struct wer_engine *engine, struct wer_layer *layer)
+{
+    struct wer_fields fields = layer->node->object->fields;
+    float brightness = wer_engine_is_hdr(engine) ? wer_get_float(fields, "brightness", 1) : 1;
+    glm_vec3_one(layer->colour);
+    wer_get_vector(fields, "color", layer->colour, 3);
+    glm_vec3_scale(layer->colour, brightness, layer->colour);
+    layer->colour[3] = wer_get_float(fields, "alpha", 1);
+    layer->perspective = wer_get_bool(fields, "perspective", false);
+    layer->blend_mode = wer_get_int(fields, "colorBlendMode", 0);
+    if (layer->blend_mode == MODE_ADD) {
+        layer->blend_mode = 0;
+        layer->look.blend = WER_BLEND_ADDITIVE;
+    }
+}
+
+static void leave_out(struct wer_engine *engine, struct wer_layer *layer, const struct wer_error *err)
+{
+    layer->state = WER_LAYER_BROKEN;
+    wer_report(&engine->config.scene->diags, WER_DIAG_LAYER_SKIPPED, "%s: %s", layer->node->object->label,
+               err->message);
+}
+
+static void load_layer(struct wer_engine *engine, struct wer_layers *self, struct wer_layer *layer)
+{
+    struct wer_error err;
+    if (!layer->drawable->kind->load(engine, layer->node, layer->drawable->state, &layer->look, &err)) {
+        leave_out(engine, layer, &err);
+        return;
+    }
+    layer->state = WER_LAYER_READY;
+    read_appearance(engine, layer);
+    wer_chain_load(engine, layer->node->object, layer->look.combo, &layer->chain);
+    mark_sources(engine, self, layer);
+}
+
+// Loading a layer can show that another is read, which may come before it in the list.
+static void load_needed(struct wer_engine *engine, struct wer_layers *self)
+{
+    for (bool again = true; again;) {
+        again = false;
+        for (int entity = 0; entity < engine->world.entity_count; entity++) {
+            struct wer_layer *layer = wer_world_get(&engine->world, entity, self->layer);
+            if (layer && layer->state == WER_LAYER_UNLOADED && (layer->node->shown || layer->is_read)) {
+                load_layer(engine, self, layer);
+                again = true;
+            }
+        }
+    }
+}
+
+// The nearest ancestor that draws its children into its own buffer.
+static struct wer_layer *host_of(const struct wer_world *world, const struct wer_layers *self,
+                                 const struct wer_layer *layer)
+{
+    for (const struct wer_node *node = layer->node; node;
+         node = wer_world_get(world, node->parent, self->node)) {
+        struct wer_layer *host = wer_world_get(world, node->parent, self->layer);
+        if (host && host->state == WER_LAYER_READY && host->look.hosts &&
+            (host->node->shown || host->is_read))
+            return host;
+    }
+    return NULL;
+}
+
+static void arrange(const struct wer_world *world, struct wer_layers *self)
+{
+    self->first = NULL;
+    self->last_frame = WER_NONE;
+    for (int entity = 0; entity < world->entity_count; entity++) {
+        struct wer_layer *layer = wer_world_get(world, entity, self->layer);
+        if (layer) {
+            layer->first_child = NULL;
+            layer->picture.surface = layer->last_picture = WER_NONE;
+        }
+    }
+    for (int entity = world->entity_count - 1; entity >= 0; entity--) {
+        struct wer_layer *layer = wer_world_get(world, entity, self->layer);
+        if (!layer || layer->state != WER_LAYER_READY || !(layer->node->shown || layer->is_read))
+            continue;
+        struct wer_layer *host = host_of(world, self, layer),
+                         **first = host ? &host->first_child : &self->first;
+        layer->next_sibling = *first;
+        *first = layer;
+    }
+}
+
+static bool draw_layers(struct wer_engine *engine, void *state, struct wer_error *err)
+{
+    (void)err;
+    load_needed(engine, state);
+    arrange(&engine->world, state);
+    wer_layers_compose(engine, state);
+    return true;
+}
+
+// Runs once the kinds' plugins, which come later, have had their turn.
+static bool adopt_drawables(struct wer_engine *engine, void *state, struct wer_error *err)
+{
+    const struct wer_layers *self = state;
+    for (int entity = 0; entity < engine->world.entity_count; entity++) {
+        const struct wer_node *node = wer_world_get(&engine->world, entity, self->node);
+        const struct wer_drawable *drawable = wer_world_get(&engine->world, entity, self->drawable);
+        if (!node || !drawable)
+            continue;
+        struct wer_layer *layer = wer_world_add(&engine->world, entity, self->layer, err);
+        if (!layer)
+            return false;
+        *layer = (struct wer_layer){ .entity = entity, .node = node, .drawable = drawable };
+    }
+    return true;
+}
+
+bool wer_layers_plugin(struct wer_engine *engine, struct wer_error *err)
+{
+    struct wer_world *world = &engine->world;
+    struct wer_layers *self = wer_engine_alloc(engine, sizeof(*self), err);
+    return self && (self->camera = wer_engine_require(engine, WER_CAMERA, err)) &&
+           (self->node = wer_world_find(world, WER_NODE, err)) >= 0 &&
+           (self->drawable =
+                wer_world_register(world, WER_DRAWABLE, sizeof(struct wer_drawable), NULL, err)) >= 0 &&
+           (self->layer = wer_world_register(world, "layer", sizeof(struct wer_layer), NULL, err)) >= 0 &&
+           wer_engine_add_system(engine, WER_STAGE_START, adopt_drawables, self, err) &&
+           wer_engine_add_system(engine, WER_STAGE_DRAW, draw_layers, self, err);
+}

@@ -1,0 +1,85 @@
+#include "core/plugins/objects.h"
+
+#include "core/plugins/plugins.h"
+
+#include <string.h>
+
+enum { FIRST_OBJECT_ENTITY = WER_SCENE_ENTITY + 1 };
+
+struct objects {
+    int node;
+};
+
+static int entity_of_index(int index)
+{
+    return index < 0 ? WER_NONE : FIRST_OBJECT_ENTITY + index;
+}
+
+int wer_entity_of_id(const struct wer_engine *engine, int id)
+{
+    return entity_of_index(wer_scene_find(engine->config.scene, id));
+}
+
+mat4s wer_compose_transform(vec3s origin, vec3s angles, vec3s scale)
+{
+    mat4s matrix = glms_rotate_z(glms_translate_make(origin), angles.z);
+    return glms_scale(glms_rotate_x(glms_rotate_y(matrix, angles.y), angles.x), scale);
+}
+
+// Walks up from each node, since a parent may come later in the list.
+static bool place_nodes(struct wer_engine *engine, void *state, struct wer_error *err)
+{
+    const struct objects *self = state;
+    (void)err;
+    for (int entity = 0; entity < engine->world.entity_count; entity++) {
+        struct wer_node *node = wer_world_get(&engine->world, entity, self->node);
+        if (!node)
+            continue;
+        node->world = glms_mat4_identity();
+        node->shown = !node->object->excluded;
+        for (const struct wer_node *up = node; up;
+             up = wer_world_get(&engine->world, up->parent, self->node)) {
+            node->world =
+                glms_mat4_mul(wer_compose_transform(up->origin, up->angles, up->scale), node->world);
+            node->shown &= up->visible;
+            node->root = up;
+        }
+    }
+    return true;
+}
+
+bool wer_objects_plugin(struct wer_engine *engine, struct wer_error *err)
+{
+    static const struct wer_node defaults = {
+        .parent = WER_NONE, .scale = { { 1, 1, 1 } }, .parallax_depth = { 1, 1 }, .visible = true
+    };
+    const struct wer_scene *scene = engine->config.scene;
+    struct objects *self = wer_engine_alloc(engine, sizeof(*self), err);
+    if (!self ||
+        (self->node = wer_world_register(&engine->world, WER_NODE, sizeof(defaults), &defaults, err)) < 0)
+        return false;
+    if (engine->world.entity_count != FIRST_OBJECT_ENTITY)
+        return wer_fail(err, WER_E_USAGE, "the objects plugin must run before any other spawns an entity");
+
+    bool centre_next_image = scene->fits_first_image;
+    for (int i = 0; i < scene->objects.count; i++) {
+        const struct wer_object *object = &scene->objects.items[i];
+        struct wer_node *node =
+            wer_world_add(&engine->world, wer_world_spawn(&engine->world, err), self->node, err);
+        if (!node)
+            return false;
+        node->object = object;
+        node->parent = entity_of_index(object->parent);
+        node->visible = wer_get_bool(object->fields, "visible", true);
+        wer_get_vector(object->fields, "origin", node->origin.raw, 3);
+        wer_get_vector(object->fields, "angles", node->angles.raw, 3);
+        wer_get_vector(object->fields, "scale", node->scale.raw, 3);
+        wer_get_vector(object->fields, "parallaxDepth", node->parallax_depth, 2);
+        if (centre_next_image && strcmp(object->kind, "image") == 0) {
+            node->origin = (vec3s){ { (float)scene->width / 2, (float)scene->height / 2, 0 } };
+            centre_next_image = false;
+        }
+    }
+    return wer_engine_add_system(engine, WER_STAGE_START, place_nodes, self, err) &&
+           wer_engine_add_system(engine, WER_STAGE_DRAW, place_nodes, self, err);
+}

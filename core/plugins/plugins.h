@@ -1,0 +1,18 @@
+// The built-in plugins. A new kind of object is one more of these: it gives its objects a drawable (see
+// drawable.h), and the layers plugin does the rest.
+#pragma once
+
+#include "core/engine/engine.h"
+
+bool wer_objects_plugin(struct wer_engine *engine, struct wer_error *err);
+bool wer_camera_plugin(struct wer_engine *engine, struct wer_error *err);
+bool wer_environment_plugin(struct wer_engine *engine, struct wer_error *err);
+bool wer_layers_plugin(struct wer_engine *engine, struct wer_error *err);
+bool wer_image_plugin(struct wer_engine *engine, struct wer_error *err);
+bool wer_shape_plugin(struct wer_engine *engine, struct wer_error *err);
+bool wer_bloom_plugin(struct wer_engine *engine, struct wer_error *err);
+bool wer_present_plugin(struct wer_engine *engine, struct wer_error *err);
+bool wer_unsupported_plugin(struct wer_engine *engine, struct wer_error *err);
+
+// Adds them all, in the order above.
+bool wer_add_builtin_plugins(struct wer_engine *engine, struct wer_error *err);

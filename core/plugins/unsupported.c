@@ -1,0 +1,74 @@
+// Names each part of the scene that would show, and that no plugin draws.
+#include "core/plugins/drawable.h"
+#include "core/plugins/plugins.h"
+
+#include <string.h>
+
+static void report(struct wer_scene *scene, const char *part, const char *owner)
+{
+    wer_report(&scene->diags, WER_DIAG_UNSUPPORTED, "the %s of %s: not supported", part, owner);
+}
+
+// A script can change other layers, so it matters even on a hidden one. A timeline changes only its own.
+static void check_bindings(struct wer_scene *scene, const cJSON *json, const char *owner, bool shown)
+{
+    if (wer_value_has_binding(json, "script"))
+        report(scene, "script", owner);
+    if (shown && wer_value_has_binding(json, "animation"))
+        report(scene, "timeline", owner);
+}
+
+static bool has_camera_path(struct wer_scene *scene, const struct wer_object *camera)
+{
+    const char *path = wer_json_text(camera->fields.json, "path");
+    struct wer_error unreadable;
+    return path && wer_json_first(wer_files_json(&scene->wallpaper.files, path, &unreadable), "paths");
+}
+
+static void check_object(struct wer_scene *scene, const struct wer_node *node, bool drawable)
+{
+    const struct wer_object *object = node->object;
+    if (object->excluded)
+        return;
+    check_bindings(scene, object->fields.json, object->label, node->shown);
+    if (strcmp(object->kind, "sound") == 0)
+        wer_report(&scene->diags, WER_DIAG_SILENT,
+                   "the scene's sounds are not played: video has no sound track");
+    if (!node->shown)
+        return;
+    // A light shows only in lit materials, which say so themselves.
+    if (!drawable &&
+        wer_index_of(object->kind, (const char *[]){ "group", "sound", "light", "camera", NULL }) < 0)
+        wer_report(&scene->diags, WER_DIAG_UNSUPPORTED, "%s %s: not supported", object->kind, object->label);
+    if (wer_get_bool(object->fields, "castvolumetrics", false))
+        report(scene, "volumetric light", object->label);
+    if (strcmp(object->kind, "camera") == 0 && has_camera_path(scene, object))
+        report(scene, "camera path", object->label);
+}
+
+static bool check_scene(struct wer_engine *engine, void *state, struct wer_error *err)
+{
+    struct wer_scene *scene = engine->config.scene;
+    int nodes = wer_world_find(&engine->world, WER_NODE, err),
+        drawables = wer_world_find(&engine->world, WER_DRAWABLE, err);
+    (void)state;
+    check_bindings(scene, scene->general.json, "the scene", true);
+    if (wer_get_bool(scene->general, "fogdistance", false) ||
+        wer_get_bool(scene->general, "fogheight", false))
+        report(scene, "fog", "the scene");
+    if (scene->width == 0 && wer_json_first(wer_json_get(scene->root, "camera"), "paths"))
+        report(scene, "camera path", "the scene");
+    if (scene->width == 0 && scene->objects.count > 1)
+        report(scene, "depth buffer", "this 3D scene");
+    for (int entity = 0; entity < engine->world.entity_count; entity++) {
+        const struct wer_node *node = wer_world_get(&engine->world, entity, nodes);
+        if (node)
+            check_object(scene, node, wer_world_get(&engine->world, entity, drawables) != NULL);
+    }
+    return nodes >= 0 && drawables >= 0;
+}
+
+bool wer_unsupported_plugin(struct wer_engine *engine, struct wer_error *err)
+{
+    return wer_engine_add_system(engine, WER_STAGE_START, check_scene, NULL, err);
+}
