@@ -1,0 +1,2 @@
+// The layer over the scene behind it.
+#include "passthroughblend.frag"

@@ -1,0 +1,2 @@
+// Differs from genericimage3 only in fog and lighting.
+#include "genericimage3.frag"

@@ -1,0 +1,2 @@
+#define WER_SCREEN_MATRIX g_ModelViewProjectionMatrix
+#include "werender/quad_vertex.h"

@@ -1,0 +1,22 @@
+// The fragment stage of the image shaders. Each defines WER_SHADE(texel), and then includes this.
+#if BLENDMODE
+#include "common_blending.h"
+uniform sampler2D g_Texture4; // {"default":"_rt_FullFrameBuffer"}
+varying vec3 v_ScreenCoord;
+#endif
+
+uniform sampler2D g_Texture0;
+varying vec2 v_TexCoord;
+
+void main()
+{
+    vec4 colour = WER_SHADE(texSample2D(g_Texture0, v_TexCoord));
+#if ALPHATOCOVERAGE
+    clip(colour.a - 0.5);
+#endif
+#if BLENDMODE
+    vec4 scene = texSample2D(g_Texture4, v_ScreenCoord.xy / v_ScreenCoord.z);
+    colour = vec4(ApplyBlending(BLENDMODE, scene.rgb, colour.rgb, colour.a), scene.a);
+#endif
+    gl_FragColor = colour;
+}

@@ -1,0 +1,28 @@
+// A shader translated for GL, with what a plan needs to know of it.
+#pragma once
+
+#include "core/engine/frame.h"
+#include "core/format/shader_source.h"
+
+enum { WER_BLANK_SLOT = WER_SLOTS }; // where samplers with no slot of their own read zeros
+
+// A uniform that the optimised shader really uses.
+struct wer_uniform {
+    const char *name;
+    enum wer_shader_stage stage;
+    int first_row, rows; // in the stage's block of four-float rows
+    int stride;          // floats of a value that each row takes
+};
+
+struct wer_program {
+    struct wer_shader shader; // first, so that a frame's pointer to it leads here
+    const char *glsl[WER_SHADER_STAGES];
+    int block_rows[WER_SHADER_STAGES];
+    WER_LIST(struct wer_uniform) uniforms;
+    unsigned handle; // GL's name for it, once linked
+};
+
+static inline const struct wer_program *wer_program_of(const struct wer_shader *shader)
+{
+    return (const struct wer_program *)shader;
+}

@@ -1,0 +1,108 @@
+#include "raster/shader/spirv.h"
+
+#include "core/format/builtin.h"
+
+#include <spirv_cross/spirv_cross_c.h>
+#include <string.h>
+
+enum { HEADER_WORDS = 5 };
+
+// glslang gives HLSL's % and fmod() the sign of the divisor. They take the sign of the dividend.
+static void truncate_remainders(uint32_t *words, size_t count)
+{
+    for (size_t i = HEADER_WORDS; i < count; i += WER_MAX(words[i] >> SpvWordCountShift, 1u)) {
+        uint32_t op = words[i] & SpvOpCodeMask;
+        if (op == SpvOpFMod || op == SpvOpSMod)
+            words[i] = (words[i] & ~SpvOpCodeMask) | (op == SpvOpFMod ? SpvOpFRem : SpvOpSRem);
+    }
+}
+
+static bool set_options(spvc_compiler compiler)
+{
+    spvc_compiler_options options;
+    return !spvc_compiler_create_compiler_options(compiler, &options) &&
+           !spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_VERSION, 330) &&
+           !spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_ENABLE_420PACK_EXTENSION,
+                                           false) &&
+           !spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_FORCE_ZERO_INITIALIZED_VARIABLES,
+                                           true) &&
+           !spvc_compiler_install_compiler_options(compiler, options) &&
+           !spvc_compiler_add_header_line(compiler,
+                                          (const char *)wer_builtin_find("dialect/defined.glsl")->bytes.data);
+}
+
+static bool name_samplers(spvc_compiler compiler, struct wer_glsl *glsl)
+{
+    const spvc_combined_image_sampler *samplers;
+    size_t count;
+    if (spvc_compiler_build_combined_image_samplers(compiler) ||
+        spvc_compiler_get_combined_image_samplers(compiler, &samplers, &count))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        int slot = wer_texture_slot(spvc_compiler_get_name(compiler, samplers[i].image_id), "");
+        char name[32];
+        snprintf(name, sizeof(name), "wer_slot%d", slot < 0 ? WER_BLANK_SLOT : slot);
+        spvc_compiler_set_name(compiler, samplers[i].combined_id, name);
+        glsl->sampled_slots |= slot < 0 ? 0 : 1u << slot;
+    }
+    return true;
+}
+
+// GLSL 330 joins the stages by name.
+static bool name_varyings(spvc_compiler compiler, spvc_resources resources, enum wer_shader_stage stage)
+{
+    const spvc_reflected_resource *list;
+    size_t count;
+    spvc_resource_type type =
+        stage == WER_VERTEX ? SPVC_RESOURCE_TYPE_STAGE_OUTPUT : SPVC_RESOURCE_TYPE_STAGE_INPUT;
+    if (spvc_resources_get_resource_list_for_type(resources, type, &list, &count))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        char name[32];
+        snprintf(name, sizeof(name), "wer_varying%u",
+                 spvc_compiler_get_decoration(compiler, list[i].id, SpvDecorationLocation));
+        spvc_compiler_set_name(compiler, list[i].id, name);
+    }
+    return true;
+}
+
+static bool find_used_members(spvc_compiler compiler, spvc_resources resources, struct wer_glsl *glsl)
+{
+    const spvc_reflected_resource *blocks;
+    const spvc_buffer_range *ranges;
+    size_t block_count, count = 0;
+    if (spvc_resources_get_resource_list_for_type(resources, SPVC_RESOURCE_TYPE_UNIFORM_BUFFER, &blocks,
+                                                  &block_count))
+        return false;
+    if (block_count > 0 && spvc_compiler_get_active_buffer_ranges(compiler, blocks[0].id, &ranges, &count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (ranges[i].index < (unsigned)glsl->member_count)
+            glsl->used_members[ranges[i].index] = true;
+    return true;
+}
+
+bool wer_spirv_to_glsl(struct wer_arena *arena, uint32_t *words, size_t count, enum wer_shader_stage stage,
+                       struct wer_glsl *glsl, struct wer_error *err)
+{
+    spvc_context context;
+    if (spvc_context_create(&context))
+        return wer_fail_memory(err);
+    truncate_remainders(words, count);
+    spvc_parsed_ir ir;
+    spvc_compiler compiler;
+    spvc_resources resources;
+    const char *text = NULL;
+    bool ok = !spvc_context_parse_spirv(context, words, count, &ir) &&
+              !spvc_context_create_compiler(context, SPVC_BACKEND_GLSL, ir, SPVC_CAPTURE_MODE_TAKE_OWNERSHIP,
+                                            &compiler) &&
+              set_options(compiler) && name_samplers(compiler, glsl) &&
+              !spvc_compiler_create_shader_resources(compiler, &resources) &&
+              name_varyings(compiler, resources, stage) && find_used_members(compiler, resources, glsl) &&
+              !spvc_compiler_compile(compiler, &text);
+    if (!ok)
+        wer_set_error(err, WER_E_INPUT, "%s", spvc_context_get_last_error_string(context));
+    ok = ok && ((glsl->text = wer_arena_printf(arena, "%s", text)) || wer_fail_memory(err));
+    spvc_context_destroy(context);
+    return ok;
+}

@@ -1,0 +1,16 @@
+// The back half of the shader compiler: SPIR-V to GLSL 330, with HLSL's results where GLSL's differ or are
+// undefined. Samplers are named wer_slot<N>, and the uniform block wer_block<stage>.
+#pragma once
+
+#include "raster/shader/program.h"
+
+struct wer_glsl {
+    const char *text;
+    unsigned sampled_slots;
+    bool *used_members; // of the uniform block; the caller supplies `member_count` of them
+    int member_count;
+};
+
+// Changes `words` in place.
+bool wer_spirv_to_glsl(struct wer_arena *arena, uint32_t *words, size_t count, enum wer_shader_stage stage,
+                       struct wer_glsl *glsl, struct wer_error *err);

@@ -1,0 +1,177 @@
+#include "raster/shader/translate.h"
+
+#include "raster/shader/conditional.h"
+#include "raster/shader/entry.h"
+#include "raster/shader/spirv.h"
+
+#include <inttypes.h>
+#include <shaderc/shaderc.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+#define UNIT_NAME "stage"
+
+struct job {
+    struct wer_translator *translator;
+    struct wer_arena *scratch;
+    struct wer_stage_text texts[WER_SHADER_STAGES];
+    struct wer_unit units[WER_SHADER_STAGES];
+    struct wer_error *err;
+};
+
+static bool start(struct wer_translator *translator)
+{
+    if (translator->options)
+        return true;
+    translator->compiler = translator->compiler ? translator->compiler : shaderc_compiler_initialize();
+    translator->options = translator->compiler ? shaderc_compile_options_initialize() : NULL;
+    if (!translator->options)
+        return false;
+    shaderc_compile_options_set_source_language(translator->options, shaderc_source_language_hlsl);
+    shaderc_compile_options_set_auto_bind_uniforms(translator->options, true);
+    shaderc_compile_options_set_suppress_warnings(translator->options);
+    return true;
+}
+
+void wer_translator_free(struct wer_translator *translator)
+{
+    shaderc_compile_options_release(translator->options);
+    shaderc_compiler_release(translator->compiler);
+    wer_arena_free(&translator->arena);
+}
+
+static bool fail_at(const struct job *job, enum wer_shader_stage stage, long line)
+{
+    const wer_source_lines *origins = &job->texts[stage].origins;
+    const struct wer_source_line *origin =
+        &origins->items[line >= 1 && line <= origins->count ? line - 1 : origins->count - 1];
+    return wer_fail_in(job->err, "%s:%d", origin->file, origin->number);
+}
+
+// Takes the first of glslang's messages, which reads "stage:12: error: what".
+static bool fail_with_log(const struct job *job, enum wer_shader_stage stage, const char *log)
+{
+    const char *located = strstr(log, UNIT_NAME ":"), *what = strstr(log, "error: ");
+    what = what ? what + strlen("error: ") : log;
+    what += wer_starts_with(what, "'' : ") ? strlen("'' : ") : 0;
+    wer_set_error(job->err, WER_E_INPUT, "%.*s", (int)strcspn(what, "\n"), what);
+    return fail_at(job, stage, located ? strtol(located + strlen(UNIT_NAME ":"), NULL, 10) : 0);
+}
+
+// The output is followed by a NUL.
+static bool run_glslang(const struct job *job, enum wer_shader_stage stage, const char *text,
+                        bool only_expand, struct wer_bytes *output)
+{
+    shaderc_compilation_result_t result =
+        (only_expand ? shaderc_compile_into_preprocessed_text : shaderc_compile_into_spv)(
+            job->translator->compiler, text, strlen(text),
+            stage == WER_VERTEX ? shaderc_vertex_shader : shaderc_fragment_shader, UNIT_NAME, "main",
+            job->translator->options);
+    if (!result)
+        return wer_fail_memory(job->err);
+    bool ok = shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success ||
+              fail_with_log(job, stage, shaderc_result_get_error_message(result));
+    if (ok) {
+        output->size = shaderc_result_get_length(result);
+        output->data = (const uint8_t *)wer_arena_strndup(
+            job->scratch, output->size ? shaderc_result_get_bytes(result) : "", output->size);
+        ok = output->data || wer_fail_memory(job->err);
+    }
+    shaderc_result_release(result);
+    return ok;
+}
+
+static bool rewrite_stage(struct job *job, enum wer_shader_stage stage)
+{
+    static const struct wer_variable one = { WER_UNIFORM, "int", "wer_one", .width = 1, .rows = 1 };
+    struct wer_bytes expanded;
+    int line;
+    if (!run_glslang(job, stage, job->texts[stage].text, true, &expanded))
+        return false;
+    if (!wer_rewrite(job->scratch, (const char *)expanded.data, &job->units[stage], &line, job->err))
+        return fail_at(job, stage, line);
+    return WER_APPEND(job->scratch, &job->units[stage].variables, one) || wer_fail_memory(job->err);
+}
+
+static bool list_uniforms(const struct job *job, enum wer_shader_stage stage, const bool *used,
+                          struct wer_program *program)
+{
+    struct wer_arena *arena = &job->translator->arena;
+    for (int i = 0; i < job->units[stage].variables.count; i++) {
+        const struct wer_variable *variable = &job->units[stage].variables.items[i];
+        if (variable->storage != WER_UNIFORM || variable->width == 0)
+            continue;
+        struct wer_uniform uniform = { .stage = stage,
+                                       .first_row = program->block_rows[stage],
+                                       .rows = wer_variable_rows(variable),
+                                       .stride =
+                                           variable->length && variable->rows == 1 ? variable->width : 4 };
+        program->block_rows[stage] += uniform.rows;
+        if (!*used++)
+            continue;
+        int slot = WER_MAX(wer_texture_slot(variable->name, "Resolution"),
+                           wer_texture_slot(variable->name, "Texel"));
+        program->shader.measured_slots |= slot >= 0 ? 1u << slot : 0;
+        if (!(uniform.name = wer_arena_printf(arena, "%s", variable->name)) ||
+            !WER_APPEND(arena, &program->uniforms, uniform))
+            return wer_fail_memory(job->err);
+    }
+    return true;
+}
+
+static bool compile_stage(const struct job *job, enum wer_shader_stage stage, struct wer_program *program)
+{
+    const char *hlsl = wer_write_entry(job->scratch, job->units, stage);
+    int count = job->units[stage].variables.count;
+    struct wer_glsl glsl = { .used_members = WER_NEW(job->scratch, bool, count), .member_count = count };
+    struct wer_bytes spirv;
+    if (!hlsl || !glsl.used_members)
+        return wer_fail_memory(job->err);
+    if (!run_glslang(job, stage, hlsl, false, &spirv))
+        return false;
+    if (!wer_spirv_to_glsl(&job->translator->arena, (uint32_t *)spirv.data, spirv.size / 4, stage, &glsl,
+                           job->err))
+        return fail_at(job, stage, 0);
+    program->glsl[stage] = glsl.text;
+    program->shader.sampled_slots |= glsl.sampled_slots;
+    return list_uniforms(job, stage, glsl.used_members, program);
+}
+
+static struct wer_program *find_or_compile(struct job *job, const struct wer_shader_source *source,
+                                           const wer_combos *combos)
+{
+    struct wer_translator *translator = job->translator;
+    uint64_t hash = 0;
+    for (int stage = 0; stage < WER_SHADER_STAGES; stage++) {
+        if (!wer_decide_conditionals(job->scratch, &source->stages[stage], combos, &job->texts[stage],
+                                     job->err))
+            return NULL;
+        hash = XXH3_64bits_withSeed(job->texts[stage].text, strlen(job->texts[stage].text), hash);
+    }
+    char key[17];
+    snprintf(key, sizeof(key), "%016" PRIx64, hash);
+    struct wer_program *program = wer_table_get(&translator->programs, key);
+    if (program)
+        return program;
+
+    program = WER_NEW(&translator->arena, struct wer_program, 1);
+    if (!((program && start(translator)) || wer_fail_memory(job->err)) || !rewrite_stage(job, WER_VERTEX) ||
+        !rewrite_stage(job, WER_FRAGMENT))
+        return NULL;
+    wer_link_varyings(job->units);
+    bool ok =
+        compile_stage(job, WER_VERTEX, program) && compile_stage(job, WER_FRAGMENT, program) &&
+        (wer_table_set(&translator->programs, &translator->arena, key, program) || wer_fail_memory(job->err));
+    return ok ? program : NULL;
+}
+
+struct wer_program *wer_translate(struct wer_translator *translator, const struct wer_shader_source *source,
+                                  const wer_combos *combos, struct wer_error *err)
+{
+    struct wer_arena scratch = { 0 };
+    struct job job = { .translator = translator, .scratch = &scratch, .err = err };
+    struct wer_program *program = find_or_compile(&job, source, combos);
+    wer_arena_free(&scratch);
+    return program;
+}
