@@ -82,7 +82,7 @@ static void describe(struct wer_scene *scene, const wer_names *files, cJSON *out
 {
     const char *title = wer_json_text(scene->wallpaper.project, "title");
     cJSON_AddStringToObject(out, "title", title ? title : "");
-    if (scene->wallpaper.files.pkg.entries.count > 0)
+    if (scene->wallpaper.files.packaged)
         cJSON_AddStringToObject(
             out, "package", wer_arena_printf(&scene->arena, "PKGV%04d", scene->wallpaper.files.pkg.version));
     cJSON_AddStringToObject(out, "projection", scene->width ? "2D" : "3D");

@@ -79,7 +79,13 @@ enum wer_promise {
     WER_PROMISE_COPY,    // the same, with the image's own colours too
 };
 
-enum wer_alpha_rule { WER_ALPHA_BLEND, WER_ALPHA_KEEP, WER_ALPHA_MAX };
+// What a draw does to its target's alpha.
+enum wer_alpha_rule {
+    WER_ALPHA_BLEND, // the same as to its colour
+    WER_ALPHA_KEEP,
+    WER_ALPHA_MAX,
+    WER_ALPHA_OVER, // coverage adds up, which leaves the target premultiplied
+};
 
 enum wer_pass_kind {
     WER_PASS_DRAW,

@@ -32,6 +32,7 @@ bool wer_files_add_package(struct wer_files *files, const char *path, struct wer
         return false;
     if (!wer_pkg_parse(files->arena, bytes, &files->pkg, err))
         return wer_fail_in(err, "%s", path);
+    files->packaged = true;
     for (int i = 0; i < files->pkg.entries.count; i++) {
         const struct wer_pkg_entry *entry = &files->pkg.entries.items[i];
         struct wer_file file = { .bytes = entry->bytes };
@@ -128,7 +129,7 @@ const cJSON *wer_files_json(struct wer_files *files, const char *name, struct we
 
 bool wer_files_list(struct wer_files *files, wer_names *names, struct wer_error *err)
 {
-    if (files->pkg.entries.count == 0)
+    if (!files->packaged)
         return wer_folder_list(files->arena, files->folder, names, err);
     for (int i = 0; i < files->pkg.entries.count; i++)
         if (!WER_APPEND(files->arena, names, files->pkg.entries.items[i].name))

@@ -10,6 +10,7 @@
 
 struct wer_files {
     struct wer_arena *arena;
+    bool packaged;
     struct wer_pkg pkg;
     const char *folder, *assets; // real paths, or NULL
     struct wer_table found;      // by folded name

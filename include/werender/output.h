@@ -7,6 +7,8 @@
 #include "werender/picture.h"
 #include "werender/status.h"
 
+#include <stddef.h>
+
 enum wer_output_kind {
     WER_OUTPUT_UNKNOWN,
     WER_OUTPUT_VIDEO,  // .mp4, .mkv, .mov
@@ -44,3 +46,6 @@ double wer_writer_seconds(const struct wer_writer *writer);
 
 // Accepts an empty handle, and sets *writer to NULL.
 void wer_writer_destroy(struct wer_writer **writer);
+
+// Replaces a file with these bytes, whole or not at all.
+bool wer_write_file(const char *path, const void *data, size_t size, struct wer_error *err);

@@ -5,7 +5,7 @@
 
 // Writes the wallpaper's files under `folder`, and nothing outside it. Unless `raw`, each texture is also
 // written beside its .tex as PNG, with a GIF for a sprite sheet, or as MP4. An entry that cannot be written
-// safely goes to the listener, and the rest continue.
+// safely goes to the listener, and the rest continue. `path` may also be one .tex file.
 bool wer_extract(const char *path, const char *folder, bool raw, struct wer_listener listener,
                  struct wer_error *err);
 

@@ -1,0 +1,30 @@
+// An OpenGL 3.3 core context with no window, from EGL or OSMesa. Both are loaded at run time: linking
+// OSMesa beside libGL breaks both, and newer Mesa has dropped it.
+#pragma once
+
+#include "core/base/dynlib.h"
+#include "raster/context/gl_functions.h"
+#include "werender/render.h"
+
+struct wer_context {
+    struct wer_gl gl;
+    const char *backend, *device;
+
+    void *state; // the backend's
+    bool (*make_current)(void *state);
+    void (*destroy)(void *state);
+};
+
+// Leaves the context current on this thread. An error says what to install.
+bool wer_context_open(struct wer_context *context, enum wer_backend backend, enum wer_device device,
+                      struct wer_error *err);
+
+// Accepts a zeroed context.
+void wer_context_close(struct wer_context *context);
+
+// For backends, once their context is current: loads GL's functions, and checks the kind of device.
+bool wer_context_adopt(struct wer_context *context, void (*(*find)(const char *name))(void),
+                       enum wer_device device, struct wer_error *err);
+
+bool wer_egl_open(struct wer_context *context, enum wer_device device, struct wer_error *err);
+bool wer_osmesa_open(struct wer_context *context, enum wer_device device, struct wer_error *err);

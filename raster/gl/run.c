@@ -1,0 +1,191 @@
+#include "raster/gl/run.h"
+
+#include "core/engine/attribute.h"
+#include "raster/gl/link.h"
+
+#include <string.h>
+
+static const char overlay_vertex[] =
+    "#version 330\n"
+    "void main() { gl_Position = vec4(gl_VertexID / 2 * 2 - 1, gl_VertexID % 2 * 2 - 1, 0, 1); }";
+static const char overlay_fragment[] =
+    "#version 330\n"
+    "uniform sampler2D wer_slot0; out vec4 colour;"
+    "void main() { colour = texelFetch(wer_slot0, ivec2(gl_FragCoord.xy), 0); }";
+
+static unsigned make_sampler(const struct wer_gl *gl, struct wer_sampling sampling)
+{
+    static const GLenum axes[] = { GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R };
+    GLint filter = sampling.nearest ? GL_NEAREST : GL_LINEAR;
+    GLint with_mips = sampling.nearest ? GL_NEAREST_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR;
+    GLuint sampler;
+    gl->glGenSamplers(1, &sampler);
+    gl->glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, filter);
+    gl->glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, sampling.mipmapped ? with_mips : filter);
+    for (int i = 0; i < WER_COUNT(axes); i++)
+        gl->glSamplerParameteri(sampler, axes[i], sampling.repeat ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+    return sampler;
+}
+
+void wer_runner_init(struct wer_runner *runner, const struct wer_gl *gl)
+{
+    *runner = (struct wer_runner){ .gl = gl,
+                                   .overlay = { .shader = { .sampled_slots = 1 },
+                                                .glsl = { overlay_vertex, overlay_fragment } } };
+    for (int i = 0; i < 8; i++)
+        runner->samplers[i / 4][i / 2 % 2][i % 2] =
+            make_sampler(gl, (struct wer_sampling){ i / 4, i / 2 % 2, i % 2 });
+    GLuint array;
+    gl->glGenVertexArrays(1, &array);
+    gl->glBindVertexArray(array);
+    gl->glGenBuffers(1, &runner->vertices);
+    gl->glBindBuffer(GL_ARRAY_BUFFER, runner->vertices);
+    gl->glGenBuffers(WER_SHADER_STAGES, runner->blocks);
+    gl->glFrontFace(GL_CW); // every vertex shader negates y
+    gl->glDisable(GL_DITHER);
+
+    wer_gl_upload(gl, &runner->blank, 0, &(struct wer_image){ (uint8_t[4]){ 0 }, 1, 1, WER_RGBA8 },
+                  (int[]){ 1, 1 }, 1);
+    gl->glActiveTexture(GL_TEXTURE0 + WER_BLANK_SLOT);
+    gl->glBindTexture(GL_TEXTURE_2D, runner->blank.texture);
+}
+
+static void set_blending(const struct wer_gl *gl, const struct wer_recipe *recipe)
+{
+    static const GLenum factors[][2] = {
+        [WER_BLEND_REPLACE] = { GL_ONE, GL_ZERO },
+        [WER_BLEND_TRANSLUCENT] = { GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA },
+        [WER_BLEND_ADDITIVE] = { GL_SRC_ALPHA, GL_ONE },
+        [WER_BLEND_PREMULTIPLIED] = { GL_ONE, GL_ONE_MINUS_SRC_ALPHA },
+    };
+    const GLenum *colour = factors[recipe->blend],
+                 *alpha = recipe->alpha == WER_ALPHA_OVER ? factors[WER_BLEND_PREMULTIPLIED] : colour;
+    (recipe->blend == WER_BLEND_REPLACE && recipe->alpha != WER_ALPHA_MAX ? gl->glDisable
+                                                                          : gl->glEnable)(GL_BLEND);
+    gl->glBlendFuncSeparate(colour[0], colour[1], alpha[0], alpha[1]);
+    gl->glBlendEquationSeparate(GL_FUNC_ADD, recipe->alpha == WER_ALPHA_MAX ? GL_MAX : GL_FUNC_ADD);
+    gl->glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, recipe->alpha != WER_ALPHA_KEEP);
+}
+
+static void bind_inputs(const struct wer_runner *runner, const struct wer_step *step, unsigned sampled_slots)
+{
+    const struct wer_gl *gl = runner->gl;
+    for (int slot = 0; slot < WER_SLOTS; slot++) {
+        if (!(sampled_slots & 1u << slot))
+            continue;
+        const struct wer_target *target = step->sources[slot] ? step->sources[slot]->target : &runner->blank;
+        struct wer_sampling sampling = step->recipe.sampling[slot];
+        gl->glActiveTexture(GL_TEXTURE0 + slot);
+        gl->glBindTexture(target->volume ? GL_TEXTURE_3D : GL_TEXTURE_2D, target->texture);
+        gl->glBindSampler(slot, runner->samplers[sampling.nearest][sampling.repeat][sampling.mipmapped]);
+    }
+}
+
+static void bind_uniforms(const struct wer_runner *runner, const struct wer_step *step,
+                          const struct wer_program *program)
+{
+    for (int stage = 0, first = 0; stage < WER_SHADER_STAGES; first += program->block_rows[stage++]) {
+        if (program->block_rows[stage] == 0)
+            continue;
+        runner->gl->glBindBufferBase(GL_UNIFORM_BUFFER, stage, runner->blocks[stage]);
+        runner->gl->glBufferData(GL_UNIFORM_BUFFER,
+                                 (GLsizeiptr)(program->block_rows[stage] * sizeof(*step->uniforms)),
+                                 step->uniforms + first, GL_STREAM_DRAW);
+    }
+}
+
+static void draw_quad(const struct wer_gl *gl, const struct wer_vertex corners[4])
+{
+    gl->glBufferData(GL_ARRAY_BUFFER, 4 * sizeof(*corners), corners, GL_STREAM_DRAW);
+    for (int i = 0; i < WER_ATTRIBUTES; i++) {
+        (i == WER_ATTRIBUTE_POSITION || i == WER_ATTRIBUTE_UV ? gl->glEnableVertexAttribArray
+                                                              : gl->glDisableVertexAttribArray)(i);
+        gl->glVertexAttrib4fv(i, wer_attribute_default(i));
+    }
+    gl->glVertexAttribPointer(WER_ATTRIBUTE_POSITION, 3, GL_FLOAT, GL_FALSE, sizeof(*corners), NULL);
+    gl->glVertexAttribPointer(WER_ATTRIBUTE_UV, 2, GL_FLOAT, GL_FALSE, sizeof(*corners),
+                              (void *)offsetof(struct wer_vertex, uv));
+    gl->glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
+
+static bool draw(struct wer_runner *runner, const struct wer_step *step, struct wer_error *err)
+{
+    const struct wer_gl *gl = runner->gl;
+    const struct wer_program *program =
+        step->recipe.kind == WER_STEP_OVERLAY ? &runner->overlay : step->recipe.program;
+    if (!program->handle && !wer_gl_link(gl, &runner->overlay, err))
+        return false;
+    gl->glUseProgram(program->handle);
+    gl->glViewport(0, 0, step->recipe.size[0], step->recipe.size[1]);
+    (step->recipe.cull ? gl->glEnable : gl->glDisable)(GL_CULL_FACE);
+    set_blending(gl, &step->recipe);
+    bind_inputs(runner, step, program->shader.sampled_slots);
+    bind_uniforms(runner, step, program);
+    draw_quad(gl, step->recipe.corners);
+    runner->passes_drawn++;
+    return true;
+}
+
+static bool fail_target(const struct wer_target *target, struct wer_error *err)
+{
+    return wer_fail(err, WER_E_SYSTEM, "the driver cannot draw on a %dx%d target", target->size[0],
+                    target->size[1]);
+}
+
+// Binds the step's target, with its background in place.
+static bool prepare_target(const struct wer_gl *gl, const struct wer_step *step, struct wer_error *err)
+{
+    const struct wer_step *under = step->sources[step->recipe.kind == WER_STEP_RESIZE ? 0 : WER_UNDER];
+    struct wer_target *from = under ? under->target : NULL, *to = step->target;
+    if (!wer_gl_framebuffer(gl, to) || (from && !wer_gl_framebuffer(gl, from)))
+        return fail_target(to, err);
+    gl->glBindFramebuffer(GL_FRAMEBUFFER, to->framebuffer);
+    gl->glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    if (from && from != to) {
+        gl->glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
+        gl->glBlitFramebuffer(0, 0, from->size[0], from->size[1], 0, 0, to->size[0], to->size[1],
+                              GL_COLOR_BUFFER_BIT,
+                              step->recipe.kind == WER_STEP_RESIZE ? GL_LINEAR : GL_NEAREST);
+    } else if (!from && !step->recipe.hides_all) {
+        gl->glClearBufferfv(GL_COLOR, 0, step->recipe.clear);
+    }
+    to->mipmapped = false;
+    return true;
+}
+
+static bool check_driver(const struct wer_gl *gl, struct wer_error *err)
+{
+    GLenum code = gl->glGetError();
+    if (code == GL_OUT_OF_MEMORY)
+        return wer_fail(err, WER_E_SYSTEM, "the GL driver is out of memory");
+    return code == GL_NO_ERROR || wer_fail(err, WER_E_SYSTEM, "the GL driver reports error 0x%x", code);
+}
+
+bool wer_run(struct wer_runner *runner, const struct wer_graph *graph, struct wer_error *err)
+{
+    const struct wer_gl *gl = runner->gl;
+    for (const struct wer_step *step = graph->first; step; step = step->next) {
+        if (!step->runs)
+            continue;
+        for (int slot = 0; slot < WER_SLOTS; slot++)
+            if (step->recipe.sampling[slot].mipmapped && step->sources[slot] &&
+                !step->sources[slot]->target->mipmapped)
+                wer_gl_make_mips(gl, step->sources[slot]->target);
+        bool shades = step->recipe.kind == WER_STEP_DRAW || step->recipe.kind == WER_STEP_OVERLAY;
+        if (!prepare_target(gl, step, err) || (shades && !draw(runner, step, err)))
+            return false;
+    }
+    gl->glFlush();
+    return check_driver(gl, err);
+}
+
+bool wer_read_back(struct wer_runner *runner, struct wer_target *target, uint8_t *pixels,
+                   struct wer_error *err)
+{
+    const struct wer_gl *gl = runner->gl;
+    if (!wer_gl_framebuffer(gl, target))
+        return fail_target(target, err);
+    gl->glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffer);
+    gl->glReadPixels(0, 0, target->size[0], target->size[1], GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    return check_driver(gl, err);
+}

@@ -1,0 +1,110 @@
+#include "raster/gl/textures.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <xxhash.h>
+
+void wer_textures_rest(struct wer_textures *textures)
+{
+    wer_image_free(&textures->decoded);
+    textures->decoded_level = NULL;
+}
+
+void wer_textures_free(struct wer_textures *textures)
+{
+    wer_textures_rest(textures);
+    wer_arena_free(&textures->arena);
+}
+
+static bool decode_top(struct wer_textures *textures, const struct wer_view *view, struct wer_error *err)
+{
+    const struct wer_tex_level *top = wer_tex_top_level(view->texture, view->page);
+    if (textures->decoded_level == top)
+        return true;
+    wer_textures_rest(textures);
+    if (!wer_tex_decode(view->texture, view->page, 0, &textures->decoded, err))
+        return false;
+    textures->decoded_level = top;
+    return true;
+}
+
+static void upload(struct wer_textures *textures, struct wer_target *target, int level,
+                   const struct wer_image *image, const int size[2], int depth)
+{
+    if (level == 0) {
+        target->size[0] = size[0];
+        target->size[1] = size[1];
+        target->format = image->format;
+        target->opaque = wer_image_is_opaque(image, size[0], size[1]);
+    }
+    wer_gl_upload(textures->gl, target, level, image, size, depth);
+    textures->bytes += wer_format_bytes(image->format, size[0], size[1]) * depth;
+}
+
+static bool upload_stored(struct wer_textures *textures, const struct wer_view *view,
+                          struct wer_target *target, struct wer_error *err)
+{
+    const struct wer_tex_page *page = &view->texture->pages.items[view->page];
+    const struct wer_tex_level *top = &page->levels.items[0];
+    target->volume = view->texture->flags & WER_TEX_VOLUME;
+    upload(textures, target, 0, &textures->decoded, (int[]){ top->width, top->height }, top->depth);
+    if (view->texture->wants_mips)
+        wer_gl_make_mips(textures->gl, target);
+
+    for (int i = 1; i < page->levels.count && !target->volume && (top->width | top->height) >> i; i++) {
+        const struct wer_tex_level *level = &page->levels.items[i];
+        const int size[2] = { WER_MAX(top->width >> i, 1), WER_MAX(top->height >> i, 1) };
+        if (level->width < size[0] || level->height < size[1]) // GL would refuse the whole texture
+            break;
+        struct wer_image image;
+        if (!wer_tex_decode(view->texture, view->page, i, &image, err))
+            return false;
+        upload(textures, target, i, &image, size, 1);
+        wer_image_free(&image);
+    }
+    return true;
+}
+
+static bool upload_view(struct wer_textures *textures, const struct wer_view *view, struct wer_target *target,
+                        struct wer_error *err)
+{
+    if (!decode_top(textures, view, err))
+        return false;
+    if (view->kind == WER_VIEW_STORED)
+        return upload_stored(textures, view, target, err);
+    const struct wer_image *source = &textures->decoded;
+    struct wer_image reduced = { 0 };
+    if (!wer_view_is_crop(view)) {
+        bool weigh_alpha = view->kind == WER_VIEW_BLENDED &&
+                           !wer_image_is_opaque(source, view->axes[0].limit, view->axes[1].limit);
+        if (!wer_resample(source, view->axes, weigh_alpha, &reduced, err))
+            return false;
+        source = &reduced;
+    }
+    upload(textures, target, 0, source, (int[]){ view->axes[0].size, view->axes[1].size }, 1);
+    wer_image_free(&reduced);
+    return true;
+}
+
+struct wer_target *wer_textures_load(void *user, const struct wer_view *view, struct wer_error *err)
+{
+    struct wer_textures *textures = user;
+    char key[17];
+    snprintf(key, sizeof(key), "%016" PRIx64, XXH3_64bits(view, sizeof(*view)));
+    struct wer_target *target = wer_table_get(&textures->loaded, key);
+    if (target)
+        return target;
+    target = WER_NEW(&textures->arena, struct wer_target, 1);
+    if (!target || !wer_table_set(&textures->loaded, &textures->arena, key, target)) {
+        (void)wer_fail_memory(err);
+        return NULL;
+    }
+    if (upload_view(textures, view, target, err))
+        return target;
+    if (err->status == WER_E_SYSTEM)
+        return NULL;
+    wer_report(textures->diags, WER_DIAG_TEXTURE_SKIPPED, "%s: %s", view->texture->name, err->message);
+    upload(textures, target, 0, &(struct wer_image){ (uint8_t[4]){ 0 }, 1, 1, WER_RGBA8 }, (int[]){ 1, 1 },
+           1);
+    return target;
+}

@@ -1,0 +1,241 @@
+#include "raster/plan/graph.h"
+
+#include "raster/plan/uniforms.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+struct builder {
+    struct wer_graph *graph;
+    const struct wer_frame *frame;
+    enum wer_plan_kind plan;
+    struct wer_texture_loader loader;
+    const struct wer_footprint *footprints;
+    struct wer_step **contents; // by surface; NULL while it is only its clear colour
+    struct wer_error *err;
+};
+
+struct wer_step *wer_graph_insert(struct wer_graph *graph, struct wer_step *before)
+{
+    struct wer_step *step = WER_NEW(&graph->arena, struct wer_step, 1);
+    if (!step)
+        return NULL;
+    step->next = before;
+    step->previous = before ? before->previous : graph->last;
+    *(step->previous ? &step->previous->next : &graph->first) = step;
+    *(before ? &before->previous : &graph->last) = step;
+    return step;
+}
+
+static struct wer_step *add_step(struct builder *b, enum wer_step_kind kind)
+{
+    struct wer_step *step = wer_graph_insert(b->graph, NULL);
+    if (step)
+        step->recipe.kind = kind;
+    return step || wer_fail_memory(b->err) ? step : NULL;
+}
+
+static struct wer_step *add_step_for(struct builder *b, enum wer_step_kind kind, int index)
+{
+    const struct wer_surface *surface = &b->frame->surfaces.items[index];
+    struct wer_step *step = add_step(b, kind);
+    if (!step)
+        return NULL;
+    step->recipe.format = surface->format;
+    step->of_layer = surface->of_layer;
+    memcpy(step->recipe.clear, surface->clear, sizeof(surface->clear));
+    for (int axis = 0; axis < 2; axis++)
+        step->recipe.size[axis] = wer_surface_side(surface, b->footprints, axis);
+    return step;
+}
+
+static struct wer_step *add_given(struct builder *b, struct wer_target *target, uint64_t hash)
+{
+    struct wer_step *step = add_step(b, WER_STEP_GIVEN);
+    if (!step)
+        return NULL;
+    step->recipe.format = target->format;
+    memcpy(step->recipe.size, target->size, sizeof(target->size));
+    step->target = target;
+    step->hash = hash;
+    return step;
+}
+
+static struct wer_step *picture_of(struct builder *b, int surface)
+{
+    return b->contents[surface] ? b->contents[surface]
+                                : (b->contents[surface] = add_step_for(b, WER_STEP_FILL, surface));
+}
+
+static bool has_size_of(const struct builder *b, const struct wer_step *step, int index)
+{
+    const struct wer_surface *surface = &b->frame->surfaces.items[index];
+    return step->recipe.size[0] == wer_surface_side(surface, b->footprints, 0) &&
+           step->recipe.size[1] == wer_surface_side(surface, b->footprints, 1);
+}
+
+// Gives a surface a picture, converted if it has another size or format.
+static bool assign(struct builder *b, int surface, struct wer_step *picture)
+{
+    if (!picture)
+        return false;
+    if (has_size_of(b, picture, surface) &&
+        picture->recipe.format == b->frame->surfaces.items[surface].format) {
+        b->contents[surface] = picture;
+        return true;
+    }
+    struct wer_step *resize = b->contents[surface] = add_step_for(b, WER_STEP_RESIZE, surface);
+    if (!resize)
+        return false;
+    resize->sources[0] = picture;
+    resize->recipe.hides_all = true;
+    resize->varies = resize->varies_itself = picture->varies;
+    return true;
+}
+
+static bool transfer(struct builder *b, const struct wer_pass *pass)
+{
+    int source = pass->inputs[0].surface;
+    struct wer_step *moved = picture_of(b, source);
+    if (moved && pass->kind == WER_PASS_SWAP && !assign(b, source, picture_of(b, pass->target)))
+        return false;
+    return assign(b, pass->target, moved);
+}
+
+// What a draw reads, found before its own step is added so that these come first.
+struct reading {
+    struct wer_step *pictures[WER_SLOTS];
+    struct wer_sampling sampling[WER_SLOTS];
+    bool cropped; // slot 0 has lost its padding
+    bool varies;
+};
+
+static bool read_slot(struct builder *b, const struct wer_pass *pass, int slot,
+                      const struct wer_footprint *footprint, struct reading *reading)
+{
+    const struct wer_input *input = &pass->inputs[slot];
+    struct wer_sampling *sampling = &reading->sampling[slot];
+    *sampling = input->sampling;
+    if (!input->texture)
+        return (reading->pictures[slot] = picture_of(b, input->surface)) != NULL;
+
+    struct wer_view view =
+        wer_choose_view(b->frame, pass, slot, b->plan == WER_PLAN_NAIVE ? NULL : footprint);
+    struct wer_target *target = b->loader.load(b->loader.user, &view, b->err);
+    if (!target)
+        return false;
+    sampling->mipmapped = target->mipmapped;
+    reading->varies |= input->sprite && input->texture->frames.count > 1;
+    if (view.kind != WER_VIEW_STORED && !wer_view_is_crop(&view))
+        sampling->nearest &= view.axes[0].filter <= 1 || view.axes[1].filter <= 1;
+    if (footprint && view.kind != WER_VIEW_STORED && slot == 0 && pass->promise >= WER_PROMISE_PICTURE) {
+        reading->cropped = true;
+        sampling->repeat = false;
+        sampling->nearest |=
+            footprint->spans[0].exact && footprint->spans[1].exact && // 1:1, so the same but cheaper
+            target->size[0] == footprint->spans[0].cells && target->size[1] == footprint->spans[1].cells;
+    }
+    return (reading->pictures[slot] = add_given(b, target, XXH3_64bits(&view, sizeof(view)))) != NULL;
+}
+
+static void judge_coverage(const struct builder *b, const struct wer_pass *pass,
+                           const struct wer_footprint *footprint, struct wer_step *step)
+{
+    const struct wer_step *picture = step->sources[0];
+    bool solid_picture =
+        pass->promise >= WER_PROMISE_TINTED && picture && picture->target && picture->target->opaque;
+    bool lands = footprint && b->frame->placements.items[pass->placement].surface == pass->target;
+    step->opaque =
+        (pass->promise == WER_PROMISE_OPAQUE || solid_picture) && pass->blend != WER_BLEND_ADDITIVE;
+    step->covers = pass->role == WER_ROLE_BASE || (lands && footprint->covers && !pass->cull);
+    step->area = lands ? footprint->area : 1;
+}
+
+static bool add_draw(struct builder *b, const struct wer_pass *pass, const struct wer_footprint *footprint,
+                     const struct reading *reading)
+{
+    struct wer_step *step = add_step_for(b, WER_STEP_DRAW, pass->target);
+    if (!step)
+        return false;
+    struct wer_recipe *recipe = &step->recipe;
+    recipe->program = wer_program_of(pass->shader);
+    recipe->blend = pass->blend;
+    recipe->alpha = pass->alpha;
+    recipe->cull = pass->cull;
+    memcpy(recipe->corners, pass->corners, sizeof(recipe->corners));
+    for (int corner = 0; reading->cropped && corner < 4; corner++)
+        for (int axis = 0; axis < 2; axis++)
+            recipe->corners[corner].uv[axis] = recipe->corners[corner].uv[axis] > 0 ? 1 : 0;
+    memcpy(recipe->sampling, reading->sampling, sizeof(recipe->sampling));
+    memcpy(step->sources, reading->pictures, sizeof(reading->pictures));
+    step->label = pass->label;
+    step->uniform_rows = recipe->program->block_rows[WER_VERTEX] + recipe->program->block_rows[WER_FRAGMENT];
+    if (!(step->uniforms = wer_arena_alloc(&b->graph->arena, step->uniform_rows, sizeof(*step->uniforms))))
+        return wer_fail_memory(b->err);
+
+    struct wer_step *under = step->sources[WER_UNDER] = pass->fresh ? NULL : b->contents[pass->target];
+    judge_coverage(b, pass, footprint, step);
+    step->varies_itself = wer_fill_uniforms(b->frame, pass, footprint, step->uniforms) || reading->varies;
+    step->varies = step->varies_itself || (under && under->varies && !(step->opaque && step->covers));
+    b->contents[pass->target] = step;
+    return true;
+}
+
+static bool draw(struct builder *b, const struct wer_pass *pass)
+{
+    const struct wer_footprint *footprint =
+        pass->placement == WER_NONE ? NULL : &b->footprints[pass->placement];
+    struct reading reading = { 0 };
+    for (int slot = 0; slot < WER_SLOTS; slot++) {
+        const struct wer_input *input = &pass->inputs[slot];
+        if (!(pass->shader->sampled_slots & 1u << slot) || (!input->texture && input->surface == WER_NONE))
+            continue;
+        if (!read_slot(b, pass, slot, footprint, &reading))
+            return false;
+        reading.varies |= reading.pictures[slot]->varies;
+    }
+    // A buffer that would only be a copy of a picture can be that picture.
+    struct wer_step *picture = reading.pictures[0];
+    if (b->plan == WER_PLAN_FAST && pass->promise == WER_PROMISE_COPY && pass->role == WER_ROLE_BASE &&
+        picture && (reading.cropped || !pass->inputs[0].texture) && has_size_of(b, picture, pass->target) &&
+        picture->recipe.format == b->frame->surfaces.items[pass->target].format)
+        return assign(b, pass->target, picture);
+    return add_draw(b, pass, footprint, &reading);
+}
+
+static bool inherit(struct builder *b, int surface, const wer_legacies *inherited)
+{
+    for (int i = 0; i < inherited->count; i++) {
+        const struct wer_legacy *legacy = &inherited->items[i];
+        if (legacy->history == b->frame->surfaces.items[surface].history &&
+            !assign(b, surface, add_given(b, legacy->target, legacy->hash)))
+            return false;
+    }
+    struct wer_step *start = picture_of(b, surface);
+    if (start)
+        start->varies = true;
+    return start != NULL;
+}
+
+bool wer_graph_build(struct wer_graph *graph, const struct wer_frame *frame, enum wer_plan_kind plan,
+                     const wer_legacies *inherited, struct wer_texture_loader loader, struct wer_error *err)
+{
+    struct builder b = { .graph = graph, .frame = frame, .plan = plan, .loader = loader, .err = err };
+    b.footprints = wer_find_footprints(&graph->arena, frame, plan == WER_PLAN_NAIVE);
+    b.contents = WER_NEW(&graph->arena, struct wer_step *, frame->surfaces.count);
+    if (!b.footprints || !b.contents)
+        return wer_fail_memory(err);
+
+    for (int i = 0; i < frame->surfaces.count; i++)
+        if (frame->surfaces.items[i].history && !inherit(&b, i, inherited))
+            return false;
+    for (int i = 0; i < frame->passes.count; i++)
+        if (!(frame->passes.items[i].kind == WER_PASS_DRAW ? draw : transfer)(&b, &frame->passes.items[i]))
+            return false;
+    for (int i = 0; i < frame->surfaces.count; i++) {
+        struct wer_legacy legacy = { .history = frame->surfaces.items[i].history, .step = b.contents[i] };
+        if (legacy.history && !WER_APPEND(&graph->arena, &graph->legacies, legacy))
+            return wer_fail_memory(err);
+    }
+    return (graph->output = picture_of(&b, frame->output)) != NULL;
+}

@@ -1,0 +1,26 @@
+// Turns a frame's passes into steps, and then reshapes them.
+#pragma once
+
+#include "raster/plan/step.h"
+#include "werender/render.h"
+
+struct wer_texture_loader {
+    // NULL only if the machine fails. A texture that cannot be decoded is reported, and loads transparent.
+    struct wer_target *(*load)(void *user, const struct wer_view *view, struct wer_error *err);
+    void *user;
+};
+
+// `inherited` is the last frame's legacies. `graph` starts zeroed.
+bool wer_graph_build(struct wer_graph *graph, const struct wer_frame *frame, enum wer_plan_kind plan,
+                     const wer_legacies *inherited, struct wer_texture_loader loader, struct wer_error *err);
+
+// Gathers each run of unchanging layers that lies over something changing into one picture, which can then
+// be kept. This rounds differently, so it depends on nothing but the frame.
+bool wer_graph_flatten(struct wer_graph *graph);
+
+// Lets opaque draws skip blending, and forget whatever they cover.
+void wer_graph_drop_covered(struct wer_graph *graph);
+
+// Counts each step's readers, among the steps that the legacies, and perhaps the output, need. A step that
+// already has a target needs nothing.
+void wer_graph_count_readers(struct wer_graph *graph, bool with_output);

@@ -1,0 +1,152 @@
+#include "raster/plan/plan.h"
+
+#include <stdlib.h>
+#include <xxhash.h>
+
+static int compare_hashes(const void *a, const void *b)
+{
+    uint64_t x = ((const struct wer_remembered *)a)->hash, y = ((const struct wer_remembered *)b)->hash;
+    return (x > y) - (x < y);
+}
+
+static const struct wer_remembered *recall(const struct wer_planner *planner, uint64_t hash)
+{
+    if (planner->remembered.count == 0)
+        return NULL;
+    return bsearch(&(struct wer_remembered){ .hash = hash }, planner->remembered.items,
+                   planner->remembered.count, sizeof(*planner->remembered.items), compare_hashes);
+}
+
+static void hash_steps(struct wer_graph *graph)
+{
+    for (struct wer_step *step = graph->first; step; step = step->next) {
+        if (step->recipe.kind == WER_STEP_GIVEN)
+            continue;
+        uint64_t parts[WER_SOURCES + 1] = { [WER_SOURCES] =
+                                                XXH3_64bits(&step->recipe, sizeof(step->recipe)) };
+        for (int i = 0; i < WER_SOURCES; i++)
+            parts[i] = step->sources[i] ? step->sources[i]->hash : 0;
+        step->hash = XXH3_64bits_withSeed(
+            parts, sizeof(parts), XXH3_64bits(step->uniforms, step->uniform_rows * sizeof(*step->uniforms)));
+    }
+}
+
+// With no last frame to go by, the frame's own word is taken for what will change.
+static bool is_steady(const struct wer_planner *planner, const struct wer_step *step)
+{
+    return planner->remembered.count > 0 ? recall(planner, step->hash) != NULL : !step->varies;
+}
+
+static void reuse_pictures(const struct wer_planner *planner, struct wer_graph *graph)
+{
+    graph->output->keep = true;
+    for (struct wer_step *step = graph->first; step; step = step->next) {
+        const struct wer_remembered *known = step->target ? NULL : recall(planner, step->hash);
+        if (known && known->target) {
+            step->target = known->target;
+            step->keep = true;
+        }
+        bool changing = !is_steady(planner, step);
+        for (int i = 0; changing && i < WER_SOURCES; i++)
+            if (step->sources[i] && is_steady(planner, step->sources[i]))
+                step->sources[i]->keep = true;
+    }
+}
+
+// While a plan is made, a target has a reference for each step that holds it and still has readers, and one
+// for each step that is to be kept.
+static void take_references(struct wer_planner *planner, struct wer_graph *graph)
+{
+    for (struct wer_target *target = planner->pool.targets; target; target = target->next)
+        target->references = 0;
+    for (struct wer_step *step = graph->first; step; step = step->next)
+        if (step->target)
+            step->target->references += (step->readers > 0) + step->keep;
+}
+
+static bool assign_target(struct wer_pool *pool, struct wer_step *step)
+{
+    struct wer_step *under = step->sources[WER_UNDER];
+    if (under && under->readers == 1 && under->target->pooled && under->target->references == 1) {
+        step->target = under->target;
+        step->target->references++;
+    } else if (!(step->target =
+                     wer_pool_acquire(pool, step->recipe.size, step->recipe.format, step->of_layer))) {
+        return false;
+    }
+    step->runs = true;
+    step->target->references += step->keep;
+    for (int i = 0; i < WER_SOURCES; i++)
+        if (step->sources[i] && --step->sources[i]->readers == 0)
+            step->sources[i]->target->references--;
+    return true;
+}
+
+static bool remember(struct wer_planner *planner, struct wer_graph *graph)
+{
+    planner->remembered.count = 0;
+    for (struct wer_step *step = graph->first; planner->kind == WER_PLAN_FAST && step; step = step->next) {
+        struct wer_remembered picture = { step->hash, step->keep ? step->target : NULL };
+        if (!WER_APPEND(&graph->arena, &planner->remembered, picture))
+            return false;
+    }
+    if (planner->remembered.count > 0)
+        qsort(planner->remembered.items, planner->remembered.count, sizeof(*planner->remembered.items),
+              compare_hashes);
+    // Equal pictures can occur twice in a frame. Whichever a search finds must be the one that was kept.
+    for (int i = 0, end; i < planner->remembered.count; i = end) {
+        struct wer_remembered *pictures = planner->remembered.items;
+        struct wer_target *kept = NULL;
+        for (end = i; end < planner->remembered.count && pictures[end].hash == pictures[i].hash; end++)
+            kept = kept ? kept : pictures[end].target;
+        while (i < end)
+            pictures[i++].target = kept;
+    }
+    for (int i = 0; i < graph->legacies.count; i++) {
+        struct wer_legacy *legacy = &graph->legacies.items[i];
+        legacy->target = legacy->step->target;
+        legacy->hash = legacy->step->hash;
+    }
+    return true;
+}
+
+static bool schedule(struct wer_planner *planner, struct wer_graph *graph, bool with_output)
+{
+    if (planner->kind != WER_PLAN_NAIVE && !wer_graph_flatten(graph))
+        return false;
+    if (planner->kind == WER_PLAN_FAST)
+        wer_graph_drop_covered(graph);
+    hash_steps(graph);
+    if (planner->kind == WER_PLAN_FAST)
+        reuse_pictures(planner, graph);
+    wer_graph_count_readers(graph, with_output);
+    take_references(planner, graph);
+    bool any_runs = false;
+    for (struct wer_step *step = graph->first; step; step = step->next) {
+        if (step->readers > 0 && !step->target && !assign_target(&planner->pool, step))
+            return false;
+        any_runs |= step->runs;
+    }
+    if (any_runs) // an idle frame says nothing of what the next busy one needs
+        wer_pool_trim(&planner->pool);
+    return remember(planner, graph);
+}
+
+const struct wer_graph *wer_plan(struct wer_planner *planner, const struct wer_frame *frame, bool with_output,
+                                 struct wer_error *err)
+{
+    struct wer_graph last = planner->graph, *graph = &planner->graph;
+    *graph = (struct wer_graph){ 0 };
+    bool ok = wer_graph_build(graph, frame, planner->kind, &last.legacies, planner->loader, err) &&
+              (schedule(planner, graph, with_output) || wer_fail_memory(err));
+    wer_arena_free(&last.arena);
+    if (!ok)
+        planner->remembered.count = graph->legacies.count = 0;
+    return ok ? graph : NULL;
+}
+
+void wer_planner_free(struct wer_planner *planner)
+{
+    wer_arena_free(&planner->graph.arena);
+    wer_pool_free(&planner->pool);
+}

@@ -1,0 +1,29 @@
+// Decides what to draw for a frame, and into which targets. It makes no GL call.
+//
+// Under the fast plan a picture is kept when it has stopped changing and something that still changes reads
+// it. Keeping never alters a result, so a frame does not depend on which frames were drawn before it.
+#pragma once
+
+#include "raster/plan/graph.h"
+
+struct wer_remembered {
+    uint64_t hash;
+    struct wer_target *target; // NULL if the picture was not kept
+};
+
+// Zeroed, apart from `kind`, `loader` and the pool's callback.
+struct wer_planner {
+    enum wer_plan_kind kind;
+    struct wer_texture_loader loader;
+    struct wer_pool pool;
+    struct wer_graph graph;                     // of the last frame
+    WER_LIST(struct wer_remembered) remembered; // its pictures, sorted by hash
+};
+
+// Returns steps to run in order, where `runs` is set; they are valid until the next call. A step draws in
+// place if it has the target of the step under it, and otherwise starts from a copy. Without `with_output`,
+// only what later frames feed on is drawn.
+const struct wer_graph *wer_plan(struct wer_planner *planner, const struct wer_frame *frame, bool with_output,
+                                 struct wer_error *err);
+
+void wer_planner_free(struct wer_planner *planner);

@@ -1,0 +1,34 @@
+// Render targets, shared out by reference count. The pool only keeps the books: whoever runs a plan gives a
+// target its storage on first use.
+#pragma once
+
+#include "core/base/image.h"
+
+struct wer_target {
+    int size[2];
+    enum wer_format format;
+    unsigned texture, framebuffer; // GL's names, or 0
+    bool mipmapped, volume;
+    bool opaque; // of a loaded texture: its alpha is 1 throughout
+
+    bool pooled; // else it is a loaded texture, and must not be drawn on
+    int references;
+    bool used, of_layer; // since the last trim; by a layer's effects
+    struct wer_target *next;
+};
+
+struct wer_pool {
+    struct wer_target *targets;
+    void (*destroy)(void *user, struct wer_target *target); // frees its storage
+    void *user;
+    size_t peak_bytes, peak_layer_bytes;
+};
+
+// Returns a target with one reference, or NULL.
+struct wer_target *wer_pool_acquire(struct wer_pool *pool, const int size[2], enum wer_format format,
+                                    bool of_layer);
+
+// Destroys the targets that are free, and that nothing has acquired since the last trim.
+void wer_pool_trim(struct wer_pool *pool);
+
+void wer_pool_free(struct wer_pool *pool);

@@ -1,0 +1,92 @@
+#include "raster/plan/graph.h"
+
+#include <string.h>
+
+// Laying a flattened run over the scene costs a whole screen, so it must stand for more than that.
+#define LEAST_FLATTENED_AREA 1.5f
+
+static bool can_flatten(const struct wer_step *step)
+{
+    const struct wer_recipe *recipe = &step->recipe;
+    return recipe->kind == WER_STEP_DRAW && step->varies && !step->varies_itself &&
+           recipe->alpha == WER_ALPHA_KEEP &&
+           (recipe->blend == WER_BLEND_TRANSLUCENT || recipe->blend == WER_BLEND_ADDITIVE);
+}
+
+// The two blends do not mix, since adding clips before the next layer covers it.
+static bool continues_run(const struct wer_step *step)
+{
+    const struct wer_step *under = step->sources[WER_UNDER];
+    return can_flatten(under) && under->readers == 1 && under->recipe.blend == step->recipe.blend;
+}
+
+// The run's last step becomes the overlay, so that whatever read it still does.
+static bool flatten_run(struct wer_graph *graph, struct wer_step *first, struct wer_step *last)
+{
+    struct wer_step *moved = wer_graph_insert(graph, last), *background = first->sources[WER_UNDER];
+    if (!moved)
+        return false;
+    struct wer_step *previous = moved->previous;
+    *moved = *last;
+    moved->previous = previous;
+    moved->next = last;
+    first->sources[WER_UNDER] = NULL;
+    for (struct wer_step *step = moved; step; step = step->sources[WER_UNDER]) {
+        step->recipe.alpha = step->recipe.blend == WER_BLEND_TRANSLUCENT ? WER_ALPHA_OVER : WER_ALPHA_KEEP;
+        memset(step->recipe.clear, 0, sizeof(step->recipe.clear));
+        step->varies = false;
+        step->of_layer = true;
+    }
+
+    last->recipe.kind = WER_STEP_OVERLAY;
+    last->recipe.blend = WER_BLEND_PREMULTIPLIED;
+    last->recipe.program = NULL;
+    last->recipe.cull = last->opaque = false;
+    last->uniform_rows = 0;
+    memset(last->sources, 0, sizeof(last->sources));
+    last->sources[0] = moved;
+    last->sources[WER_UNDER] = background;
+    return true;
+}
+
+bool wer_graph_flatten(struct wer_graph *graph)
+{
+    wer_graph_count_readers(graph, true);
+    for (struct wer_step *last = graph->last; last; last = last->previous) {
+        if (!can_flatten(last))
+            continue;
+        struct wer_step *first = last;
+        float area = last->area;
+        for (; continues_run(first); area += first->area)
+            first = first->sources[WER_UNDER];
+        if (area >= LEAST_FLATTENED_AREA && !flatten_run(graph, first, last))
+            return false;
+    }
+    return true;
+}
+
+void wer_graph_drop_covered(struct wer_graph *graph)
+{
+    for (struct wer_step *step = graph->first; step; step = step->next) {
+        if (!step->opaque)
+            continue;
+        step->recipe.blend = WER_BLEND_REPLACE;
+        step->recipe.alpha = WER_ALPHA_BLEND;
+        step->recipe.hides_all = step->covers;
+        if (step->covers)
+            step->sources[WER_UNDER] = NULL;
+    }
+}
+
+void wer_graph_count_readers(struct wer_graph *graph, bool with_output)
+{
+    for (struct wer_step *step = graph->first; step; step = step->next)
+        step->readers = 0;
+    graph->output->readers += with_output;
+    for (int i = 0; i < graph->legacies.count; i++)
+        graph->legacies.items[i].step->readers++;
+    for (struct wer_step *step = graph->last; step; step = step->previous)
+        for (int i = 0; step->readers > 0 && !step->target && i < WER_SOURCES; i++)
+            if (step->sources[i])
+                step->sources[i]->readers++;
+}

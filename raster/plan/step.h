@@ -1,0 +1,76 @@
+// A frame as a graph of pictures. Each step makes one picture from earlier ones, and no picture ever
+// changes: drawing onto a surface makes a new picture, with the old one under it.
+//
+// So a copy or a swap is free, a picture is named by the hash of what goes into it, and one that was made
+// in an earlier frame need not be made again.
+#pragma once
+
+#include "raster/plan/pool.h"
+#include "raster/plan/view.h"
+#include "raster/shader/program.h"
+
+// A step's sources are the pictures in its slots, and then the one under it.
+enum { WER_UNDER = WER_SLOTS, WER_SOURCES };
+
+enum wer_step_kind {
+    WER_STEP_GIVEN,   // a texture, or what an earlier frame left
+    WER_STEP_FILL,    // the clear colour
+    WER_STEP_DRAW,    // a shader's quad
+    WER_STEP_OVERLAY, // slot 0, which is premultiplied and of the same size
+    WER_STEP_RESIZE,  // slot 0, stretched to fit
+};
+
+// All that decides a step's picture, apart from its inputs and uniforms. It is hashed whole.
+struct wer_recipe {
+    const struct wer_program *program;
+    enum wer_step_kind kind;
+    enum wer_format format;
+    int size[2];
+    float clear[4]; // the background, if there is nothing under it
+    struct wer_vertex corners[4];
+    enum wer_blend blend;
+    enum wer_alpha_rule alpha;
+    struct wer_sampling sampling[WER_SLOTS];
+    bool cull;
+    bool hides_all; // it replaces every pixel, so needs no background
+};
+
+struct wer_step {
+    struct wer_step *next, *previous; // in the order of drawing
+    const char *label;
+    struct wer_recipe recipe;
+    float (*uniforms)[4];
+    int uniform_rows;
+    struct wer_step *sources[WER_SOURCES];
+
+    bool of_layer;
+    bool opaque, covers; // it writes an alpha of 1; over every pixel
+    float area;          // of its picture that it draws on, roughly
+    bool varies_itself;  // its uniforms or inputs may differ in another frame
+    bool varies;         // or what shows under it
+
+    uint64_t hash;
+    int readers;
+    bool runs; // it must be drawn in this frame
+    bool keep; // for later frames
+    struct wer_target *target;
+};
+
+// A picture that the next frame starts a surface with.
+struct wer_legacy {
+    const void *history;
+    struct wer_step *step; // in this frame
+    struct wer_target *target;
+    uint64_t hash;
+};
+
+typedef WER_LIST(struct wer_legacy) wer_legacies;
+
+struct wer_graph {
+    struct wer_arena arena;
+    struct wer_step *first, *last, *output;
+    wer_legacies legacies;
+};
+
+// Inserts a zeroed step before `before`, or at the end if that is NULL.
+struct wer_step *wer_graph_insert(struct wer_graph *graph, struct wer_step *before);

@@ -1,0 +1,128 @@
+// The public renderer: it decides which moments of a scene are drawn, and runs the engine one frame ahead
+// of the rasteriser.
+#include "core/plugins/plugins.h"
+#include "raster/rasteriser.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define FEEDBACK_RATE 30.0 // the least that a pass which feeds on itself is drawn, a second
+
+struct wer_renderer {
+    struct wer_rasteriser *rasteriser;
+    struct wer_engine *engine;
+    struct wer_render_opts opts;
+    double frame_seconds; // of scene time
+    int64_t moments;      // that are drawn for each frame; more than 1 only with feedback
+    int64_t next_frame;
+
+    // What the engine stands at. Moment n * moments is frame n; those below 0 lead up to the start.
+    int64_t moment;
+    const struct wer_frame *described;
+    double simulate_seconds;
+};
+
+static double moment_seconds(const struct wer_renderer *r, int64_t moment)
+{
+    return r->opts.start + (double)moment * r->frame_seconds / (double)r->moments;
+}
+
+static bool go_to(struct wer_renderer *r, int64_t moment, struct wer_error *err)
+{
+    double started = wer_now();
+    int64_t time = llround(moment_seconds(r, moment) * (double)WER_SECOND);
+    bool ok = true;
+    do { // a second at a time, so that a long skip can be cancelled
+        ok = (!r->opts.cancel || !*r->opts.cancel || wer_fail(err, WER_E_SYSTEM, "interrupted")) &&
+             wer_engine_tick(r->engine, WER_CLAMP(time - r->engine->time, 0, WER_SECOND), err);
+    } while (ok && r->engine->time < time);
+    r->moment = moment;
+    r->described = ok ? wer_engine_draw(r->engine, err) : NULL;
+    r->simulate_seconds += wer_now() - started;
+    return r->described != NULL;
+}
+
+// Describing time 0 loads the scene, and shows whether frames depend on those before them.
+static bool go_to_first_moment(struct wer_renderer *r, struct wer_error *err)
+{
+    const struct wer_frame *opening = wer_engine_draw(r->engine, err);
+    if (!opening)
+        return false;
+    if (!wer_frame_feeds_back(opening))
+        return go_to(r, 0, err);
+    r->moments = (int64_t)fmax(ceil(r->frame_seconds * FEEDBACK_RATE - 1e-9), 1);
+    r->engine->config.frame_seconds = r->frame_seconds / (double)r->moments;
+    return go_to(r, -(int64_t)floor(r->opts.start / r->engine->config.frame_seconds + 1e-6), err);
+}
+
+static bool check_options(const struct wer_render_opts *opts, struct wer_error *err)
+{
+    if (opts->fps.num < 1 || opts->fps.den < 1 || opts->frames < 1 || !(opts->speed >= 0.001) ||
+        !(opts->start >= 0))
+        return wer_fail(err, WER_E_USAGE,
+                        "the rate and the frame count must be above 0, the speed at least 0.001, and the "
+                        "start not below 0");
+    double end = opts->start + (double)(opts->frames - 1) * opts->speed * opts->fps.den / opts->fps.num;
+    return end <= WER_MAX_SECONDS ||
+           wer_fail(err, WER_E_LIMIT, "the clip ends past the limit of %d s of scene time", WER_MAX_SECONDS);
+}
+
+static bool set_up(struct wer_renderer *r, struct wer_scene *scene, const struct wer_render_opts *opts,
+                   struct wer_error *err)
+{
+    int size[2];
+    if (!check_options(opts, err) || !wer_render_size(scene, opts, size, err))
+        return false;
+    *r = (struct wer_renderer){ .opts = *opts,
+                                .frame_seconds = opts->speed * opts->fps.den / opts->fps.num,
+                                .moments = 1 };
+    r->opts.width = size[0];
+    r->opts.height = size[1];
+    if (!(r->rasteriser = wer_rasteriser_create(&r->opts, &scene->diags, err)))
+        return false;
+    struct wer_engine_config config = { scene, r->opts, wer_rasteriser_compiler(r->rasteriser),
+                                        r->frame_seconds };
+    return (r->engine = wer_engine_create(&config, err)) && wer_add_builtin_plugins(r->engine, err) &&
+           wer_engine_start(r->engine, err) && go_to_first_moment(r, err);
+}
+
+struct wer_renderer *wer_renderer_create(struct wer_scene *scene, const struct wer_render_opts *opts,
+                                         struct wer_error *err)
+{
+    struct wer_renderer *renderer = calloc(1, sizeof(*renderer));
+    if (!(renderer ? set_up(renderer, scene, opts, err) : wer_fail_memory(err)))
+        wer_renderer_destroy(&renderer);
+    return renderer;
+}
+
+bool wer_renderer_next(struct wer_renderer *r, struct wer_picture *picture, struct wer_error *err)
+{
+    if (r->next_frame >= r->opts.frames || !r->described)
+        return wer_fail(err, WER_E_USAGE, "the renderer has no more frames");
+    while (r->moment < r->next_frame * r->moments)
+        if (!wer_rasteriser_draw(r->rasteriser, r->described, false, err) || !go_to(r, r->moment + 1, err))
+            return false;
+    if (!wer_rasteriser_draw(r->rasteriser, r->described, true, err))
+        return false;
+    // The next moment is simulated while this one is being rasterised.
+    if (++r->next_frame < r->opts.frames && !go_to(r, r->moment + 1, err))
+        return false;
+    return wer_rasteriser_read(r->rasteriser, picture, err);
+}
+
+struct wer_render_stats wer_renderer_stats(const struct wer_renderer *renderer)
+{
+    struct wer_render_stats stats = wer_rasteriser_stats(renderer->rasteriser);
+    stats.simulate_seconds = renderer->simulate_seconds;
+    return stats;
+}
+
+void wer_renderer_destroy(struct wer_renderer **renderer)
+{
+    if (*renderer) {
+        wer_engine_destroy(&(*renderer)->engine);
+        wer_rasteriser_destroy(&(*renderer)->rasteriser);
+    }
+    free(*renderer);
+    *renderer = NULL;
+}
