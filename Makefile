@@ -1,0 +1,113 @@
+# make demo          install what is missing, build, and render the example to build/demo.mp4
+# make test          install what is missing, build, and run the tests
+# make               build build/werender
+# make lint          formatting, static analysis and a strict compile
+# make bench         time each scene of LIBRARY under each plan
+# make check-corpus  compare the plans and backends on each scene of LIBRARY
+
+BUILD ?= build
+LIBRARY ?= $(firstword $(wildcard ../shared/corpus/scenes) examples)
+CFLAGS ?= -O3 -g
+
+# Without contraction, arithmetic gives the same bits on every CPU.
+LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I. -Iinclude -pthread -ffp-contract=off -fno-math-errno
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef -Wpointer-arith \
+    -Wfloat-conversion -Wwrite-strings
+
+# Debian 12's libshaderc.so does not link, so the shader compiler is linked statically.
+SHADER_LIBS := -lshaderc_combined -lglslang -lMachineIndependent -lGenericCodeGen -lOSDependent -lOGLCompiler \
+    -lHLSL -lSPIRV -lSPIRV-Tools-opt -lSPIRV-Tools
+LIBS := -Wl,--start-group $(SHADER_LIBS) -Wl,--end-group -lspirv-cross-c-shared -lstdc++ \
+    -lcjson -llz4 -lpng -lstb -lturbojpeg -lxxhash -lm -pthread
+
+LIBRARY_SOURCES := $(sort $(shell find core raster encode golden -name '*.c'))
+CLI_SOURCES := $(wildcard cli/*.c)
+SUPPORT_SOURCES := $(wildcard tests/support/*.c)
+TEST_SOURCES := $(wildcard tests/*.c)
+SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) $(SUPPORT_SOURCES) $(TEST_SOURCES)
+HEADERS := $(shell find cli core raster encode golden include tests -name '*.h')
+SCRIPTS := .ci/run $(shell grep -lrs '^\#!/usr/bin/env bash' scripts tests bench)
+TESTS := $(patsubst %.c,$(BUILD)/%,$(filter tests/test_%,$(TEST_SOURCES)))
+
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+# Packages must be there before make looks at any source, so these targets build in a second run.
+again = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+.PHONY: all demo test lint lint-files bench check-corpus format clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/werender
+
+demo:
+	@scripts/install-packages build
+	@+$(again) all
+	$(BUILD)/werender pack examples/aurora -o $(BUILD)/scene.pkg
+	$(BUILD)/werender $(BUILD)/scene.pkg --frames 300 -o $(BUILD)/demo.mp4
+
+test:
+	@scripts/install-packages build test
+	@+$(again) all $(TESTS)
+	@WERENDER=$(BUILD)/werender tests/run $(TESTS) tests/test_cli
+
+lint:
+	@scripts/install-packages build test lint
+	clang-format --dry-run -Werror $(SOURCES) $(HEADERS)
+	shellcheck -x $(SCRIPTS)
+	@+$(again) lint-files
+
+lint-files: $(patsubst %,$(BUILD)/lint/%.ok,$(SOURCES) $(HEADERS))
+
+bench:
+	@scripts/install-packages build bench
+	@+$(again) all
+	@bench/run $(BUILD)/werender $(LIBRARY)
+
+check-corpus:
+	@scripts/install-packages build test
+	@+$(again) $(BUILD)/tests/check_corpus
+	@$(BUILD)/tests/check_corpus $(addsuffix /*/,$(LIBRARY))
+
+format:
+	clang-format -i $(SOURCES) $(HEADERS)
+
+clean:
+	rm -rf $(BUILD)
+
+$(BUILD)/werender: $(call objects,$(CLI_SOURCES)) $(BUILD)/libwerender.a
+	@echo "link $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(BUILD)/tests/%: $(BUILD)/tests/%.o $(call objects,$(SUPPORT_SOURCES)) $(BUILD)/libwerender.a
+	@echo "link $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) -lcmocka
+
+$(BUILD)/libwerender.a: $(call objects,$(LIBRARY_SOURCES)) $(BUILD)/assets.o
+	@rm -f $@
+	@$(AR) rcsP $@ $^
+
+$(BUILD)/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	@echo "compile $<"
+	@$(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/assets.o: scripts/embed-assets core/format/builtin.h $(shell find assets)
+	@mkdir -p $(@D)
+	@echo "embed assets"
+	@scripts/embed-assets >$(BUILD)/assets.c
+	@$(CC) $(LANGUAGE) $(CFLAGS) -c -o $@ $(BUILD)/assets.c
+
+$(BUILD)/lint/%.c.ok: %.c $(HEADERS) .clang-tidy
+	@mkdir -p $(@D)
+	@echo "lint $<"
+	@$(CC) $(LANGUAGE) $(WARNINGS) -Werror -O2 -c -o /dev/null $<
+	@clang-tidy --quiet $< -- $(LANGUAGE) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+# Each header must compile alone.
+$(BUILD)/lint/%.h.ok: %.h $(HEADERS)
+	@mkdir -p $(@D)
+	@echo '#include "$<"' | $(CC) $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only -x c -
+	@touch $@
+
+-include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES))

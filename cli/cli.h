@@ -1,0 +1,44 @@
+// The command line: what a user asked for, and the commands that carry it out.
+#pragma once
+
+#include "werender/werender.h"
+
+#include <signal.h>
+#include <stdio.h>
+
+enum exit_code { EXIT_DONE = 0, EXIT_BAD_INPUT = 2, EXIT_MACHINE = 3, EXIT_INCOMPLETE = 4 };
+
+enum command { COMMAND_RENDER = 1, COMMAND_INSPECT = 2, COMMAND_EXTRACT = 4, COMMAND_PACK = 8 };
+
+struct request {
+    enum command command;
+    const char *input, *output, *stats;
+    struct wer_scene_opts scene;
+    struct wer_render_opts render;
+    struct wer_output_opts encoding;
+    double duration; // 0 unless given
+    bool frames_given, start_given;
+    bool quiet, json, raw, help, version;
+
+    int parts_left_out; // so far
+    bool bar_shown;     // a progress bar is on the terminal's last line
+};
+
+// The signal that asked us to stop, or 0.
+extern volatile sig_atomic_t interruption;
+
+// Each returns an exit code.
+int run_render(struct request *request);
+int run_inspect(struct request *request);
+int run_extract(struct request *request);
+int run_pack(struct request *request);
+
+// Prints a line on standard error, and returns the exit code for it.
+int refuse(struct request *request, const char *format, ...) __attribute__((format(printf, 2, 3)));
+int report_failure(struct request *request, const struct wer_error *err);
+
+// Prints diagnostics, and counts the parts left out.
+struct wer_listener listener_for(struct request *request);
+
+// Prints text that came from a file or a user, without its control characters.
+void print_safely(const char *text, FILE *out);

@@ -1,0 +1,13 @@
+// A progress bar on standard error, if that is a terminal.
+#pragma once
+
+#include "cli/cli.h"
+
+struct progress {
+    double first_frame_at, drawn_at;
+};
+
+// Call it after each frame. `now` is in seconds.
+void progress_update(struct progress *progress, struct request *request, int64_t done, double now);
+
+void progress_erase(struct request *request);

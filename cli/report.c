@@ -1,0 +1,51 @@
+#include "cli/cli.h"
+#include "cli/progress.h"
+
+#include <stdarg.h>
+
+void print_safely(const char *text, FILE *out)
+{
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        bool is_c1 = c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0;
+        fputc(is_c1 || *c < 0x20 || *c == 0x7f ? '?' : *c, out);
+        c += is_c1;
+    }
+}
+
+static void say(struct request *request, const char *kind, const char *message)
+{
+    progress_erase(request);
+    fprintf(stderr, "werender: %s", kind);
+    print_safely(message, stderr);
+    fputc('\n', stderr);
+}
+
+int refuse(struct request *request, const char *format, ...)
+{
+    char message[1024];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(message, sizeof(message), format, args);
+    va_end(args);
+    say(request, "", message);
+    return EXIT_BAD_INPUT;
+}
+
+int report_failure(struct request *request, const struct wer_error *err)
+{
+    say(request, "", err->message);
+    return err->status == WER_E_SYSTEM ? EXIT_MACHINE : EXIT_BAD_INPUT;
+}
+
+static void hear(void *user, const struct wer_diag *diag)
+{
+    struct request *request = user;
+    request->parts_left_out += diag->left_out;
+    if (diag->left_out || !request->quiet)
+        say(request, diag->left_out ? "left out: " : "note: ", diag->message);
+}
+
+struct wer_listener listener_for(struct request *request)
+{
+    return (struct wer_listener){ hear, request };
+}

@@ -1,0 +1,24 @@
+// The values that options take. Each parser returns false, and leaves its result unspecified, if the text
+// is anything but such a value.
+#pragma once
+
+#include "werender/picture.h"
+
+bool parse_number(const char *text, double least, double most, double *number);
+bool parse_count(const char *text, int64_t *count);
+
+// 30, 12.5 or 30000/1001. The usual roundings of NTSC rates, such as 29.97, mean the exact ones.
+bool parse_rate(const char *text, struct wer_ratio *rate);
+
+// 1920x1080
+bool parse_size(const char *text, int *width, int *height);
+
+// 0.5,0.25
+bool parse_point(const char *text, float point[2]);
+
+// 2025-06-01T10:09:30, with or without seconds or the time; or "now". A zone is accepted and ignored, since
+// the scene sees only the time on the wall.
+bool parse_clock(const char *text, int64_t *seconds);
+
+// The position of `text` among choices such as "cover|contain|stretch".
+bool parse_choice(const char *text, const char *choices, unsigned *index);

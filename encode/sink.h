@@ -1,0 +1,24 @@
+// One kind of output. A new format is one more of these, and a line in writer.c.
+#pragma once
+
+#include "core/base/error.h"
+#include "werender/output.h"
+
+struct wer_sink {
+    size_t state_size; // the state starts zeroed
+    bool (*open)(void *state, const char *path, const struct wer_output_opts *opts, struct wer_error *err);
+
+    // A repeated picture, which the first never is, has no pixels.
+    bool (*write)(void *state, const struct wer_picture *picture, struct wer_error *err);
+
+    // Completes the output, and puts it in place.
+    bool (*finish)(void *state, struct wer_error *err);
+
+    // Always called, whatever came before. Removes any output that was not finished.
+    void (*close)(void *state);
+};
+
+extern const struct wer_sink wer_video_sink, wer_png_sink, wer_hash_sink, wer_y4m_sink;
+
+// Where a file name has %d or %04d, and how many characters that takes; or NULL.
+const char *wer_find_frame_number(const char *path, int *length);

@@ -1,0 +1,104 @@
+#include "encode/staged.h"
+
+#include "core/base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+bool wer_fail_writing(struct wer_error *err, const char *path, int code)
+{
+    bool bad_path =
+        code == ENOENT || code == ENOTDIR || code == EISDIR || code == ENAMETOOLONG || code == EEXIST;
+    return wer_fail(err, bad_path ? WER_E_USAGE : WER_E_SYSTEM, "cannot write %s: %s", path, strerror(code));
+}
+
+bool wer_staged_name(struct wer_staged *staged, const char *path, struct wer_error *err)
+{
+    const char *slash = strrchr(path, '/');
+    int folder_length = slash ? (int)(slash - path) + 1 : 0;
+    staged->file = NULL;
+    if (snprintf(staged->path, PATH_MAX, "%s", path) < PATH_MAX &&
+        snprintf(staged->temporary, PATH_MAX, "%.*s.werender-%d-%016" PRIx64, folder_length, path,
+                 (int)getpid(), XXH3_64bits(path, strlen(path))) < PATH_MAX)
+        return true;
+    staged->temporary[0] = '\0';
+    return wer_fail_writing(err, path, ENAMETOOLONG);
+}
+
+bool wer_staged_open(struct wer_staged *staged, const char *path, struct wer_error *err)
+{
+    if (!wer_staged_name(staged, path, err))
+        return false;
+    if (wer_is_folder(path))
+        return wer_fail_writing(err, path, EISDIR);
+    unlink(staged->temporary); // left by a killed process that had our id
+    staged->file = fopen(staged->temporary, "wxe");
+    return staged->file || wer_fail_writing(err, path, errno);
+}
+
+bool wer_staged_close(struct wer_staged *staged, struct wer_error *err)
+{
+    if (!staged->file)
+        return true;
+    int code = fflush(staged->file) != 0 || ferror(staged->file) ? (errno ? errno : EIO) : 0;
+    if (fclose(staged->file) != 0 && !code)
+        code = errno;
+    staged->file = NULL;
+    return !code || wer_fail_writing(err, staged->path, code);
+}
+
+bool wer_staged_commit(struct wer_staged *staged, struct wer_error *err)
+{
+    if (!wer_staged_close(staged, err))
+        return false;
+    if (rename(staged->temporary, staged->path) != 0)
+        return wer_fail_writing(err, staged->path, errno);
+    staged->temporary[0] = '\0';
+    return true;
+}
+
+void wer_staged_discard(struct wer_staged *staged)
+{
+    if (staged->file)
+        fclose(staged->file);
+    if (staged->temporary[0])
+        unlink(staged->temporary);
+    staged->file = NULL;
+    staged->temporary[0] = '\0';
+}
+
+bool wer_make_folders(const char *path, size_t *existing, struct wer_error *err)
+{
+    char part[PATH_MAX];
+    if (strlen(path) >= sizeof(part))
+        return wer_fail_writing(err, path, ENAMETOOLONG);
+    for (size_t end = 0; path[end];) {
+        end += strspn(path + end, "/");
+        end += strcspn(path + end, "/");
+        snprintf(part, sizeof(part), "%.*s", (int)end, path);
+        if (!wer_is_folder(part)) {
+            if (mkdir(part, 0777) != 0 && !wer_is_folder(part)) // another render may have been quicker
+                return wer_fail_writing(err, part, errno);
+            existing = NULL;
+        } else if (existing) {
+            *existing = end;
+        }
+    }
+    return true;
+}
+
+bool wer_write_file(const char *path, const void *data, size_t size, struct wer_error *err)
+{
+    struct wer_staged file;
+    bool ok = wer_staged_open(&file, path, err);
+    if (ok)
+        fwrite(data, 1, size, file.file);
+    ok = ok && wer_staged_commit(&file, err);
+    wer_staged_discard(&file);
+    return ok;
+}

@@ -1,0 +1,33 @@
+// A file that is written under a temporary name beside its path, and appears there whole or not at all.
+#pragma once
+
+#include "core/base/error.h"
+#include "werender/output.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+struct wer_staged {
+    char path[PATH_MAX], temporary[PATH_MAX];
+    FILE *file;
+};
+
+// Only works out the names. They depend on nothing but the path and this process.
+bool wer_staged_name(struct wer_staged *staged, const char *path, struct wer_error *err);
+
+bool wer_staged_open(struct wer_staged *staged, const char *path, struct wer_error *err);
+
+// Reports any write that has failed so far.
+bool wer_staged_close(struct wer_staged *staged, struct wer_error *err);
+
+// Closes the file if it is open, and puts it in place.
+bool wer_staged_commit(struct wer_staged *staged, struct wer_error *err);
+
+// Removes the temporary file. Accepts a zeroed or a committed one.
+void wer_staged_discard(struct wer_staged *staged);
+
+// A path that cannot exist is the user's mistake; anything else is the machine's.
+bool wer_fail_writing(struct wer_error *err, const char *path, int code);
+
+// Creates a folder and its parents. *existing, unless NULL, is the length of the part that was there before.
+bool wer_make_folders(const char *path, size_t *existing, struct wer_error *err);

@@ -1,0 +1,8 @@
+// Writes a texture in forms that other programs open.
+#pragma once
+
+#include "core/format/tex.h"
+
+// <stem>.png, with <stem>.1.png and so on for further pages and <stem>.gif for a sprite sheet; or <stem>.mp4.
+// One channel is written as grey, and two as red and green.
+bool wer_export_texture(const struct wer_texture *texture, const char *stem, struct wer_error *err);

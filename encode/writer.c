@@ -1,0 +1,186 @@
+// The public writer: it chooses a sink, and feeds it from a short queue on a thread of its own.
+#include "core/base/file.h"
+#include "core/base/image.h"
+#include "encode/sink.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { QUEUE_LENGTH = 2 };
+
+struct wer_writer {
+    const struct wer_sink *sink;
+    void *state;
+    struct wer_output_opts opts;
+    struct {
+        struct wer_image image;
+        bool repeated;
+    } queue[QUEUE_LENGTH];
+
+    pthread_t thread;
+    bool has_thread;
+    pthread_mutex_t lock; // guards all that follows
+    pthread_cond_t changed;
+    int64_t queued, written;
+    bool closing;
+    struct wer_error failure;
+    double seconds;
+};
+
+struct wer_output_opts wer_output_defaults(void)
+{
+    return (struct wer_output_opts){ .fps = { 30, 1 }, .crf = 18, .preset = "veryfast" };
+}
+
+enum wer_output_kind wer_output_kind(const char *path)
+{
+    int length;
+    if (strcmp(path, "-") == 0)
+        return WER_OUTPUT_Y4M;
+    if (wer_ends_with(path, "/"))
+        return WER_OUTPUT_FRAMES;
+    if (wer_ends_with(path, ".png"))
+        return wer_find_frame_number(path, &length) ? WER_OUTPUT_FRAMES : WER_OUTPUT_STILL;
+    if (wer_ends_with(path, ".mp4") || wer_ends_with(path, ".mkv") || wer_ends_with(path, ".mov"))
+        return WER_OUTPUT_VIDEO;
+    if (wer_ends_with(path, ".framehash"))
+        return WER_OUTPUT_HASHES;
+    if (wer_ends_with(path, ".y4m"))
+        return WER_OUTPUT_Y4M;
+    return wer_is_folder(path) ? WER_OUTPUT_FRAMES : WER_OUTPUT_UNKNOWN;
+}
+
+static void *drain(void *argument)
+{
+    struct wer_writer *w = argument;
+    pthread_mutex_lock(&w->lock);
+    for (;;) {
+        while (w->written == w->queued && !w->closing)
+            pthread_cond_wait(&w->changed, &w->lock);
+        if (w->written == w->queued || w->failure.status)
+            break;
+        bool repeated = w->queue[w->written % QUEUE_LENGTH].repeated;
+        const struct wer_picture picture = { repeated ? NULL
+                                                      : w->queue[w->written % QUEUE_LENGTH].image.pixels,
+                                             w->opts.width, w->opts.height, repeated };
+        pthread_mutex_unlock(&w->lock);
+        struct wer_error err;
+        double started = wer_now();
+        bool ok = w->sink->write(w->state, &picture, &err);
+        pthread_mutex_lock(&w->lock);
+        w->seconds += wer_now() - started;
+        w->written++;
+        if (!ok)
+            w->failure = err;
+        pthread_cond_broadcast(&w->changed);
+    }
+    pthread_mutex_unlock(&w->lock);
+    return NULL;
+}
+
+static bool start(struct wer_writer *w, const char *path, struct wer_error *err)
+{
+    static const struct wer_sink *const sinks[] = {
+        [WER_OUTPUT_VIDEO] = &wer_video_sink, [WER_OUTPUT_STILL] = &wer_png_sink,
+        [WER_OUTPUT_FRAMES] = &wer_png_sink,  [WER_OUTPUT_HASHES] = &wer_hash_sink,
+        [WER_OUTPUT_Y4M] = &wer_y4m_sink,
+    };
+    if (!(w->sink = sinks[wer_output_kind(path)]))
+        return wer_fail(
+            err, WER_E_USAGE,
+            "%s: unknown kind of output; end it in .mp4, .mkv, .mov, .png, .y4m, .framehash or /, or give -",
+            path);
+    if (w->opts.fps.num < 1 || w->opts.fps.den < 1)
+        return wer_fail(err, WER_E_USAGE, "the frame rate must be above 0");
+    for (int i = 0; i < QUEUE_LENGTH; i++)
+        if (!wer_image_alloc(&w->queue[i].image, w->opts.width, w->opts.height, WER_RGBA8, err))
+            return false;
+    if (!(w->state = calloc(1, w->sink->state_size)))
+        return wer_fail_memory(err);
+    if (!w->sink->open(w->state, path, &w->opts, err))
+        return false;
+    w->has_thread = pthread_create(&w->thread, NULL, drain, w) == 0;
+    return w->has_thread || wer_fail(err, WER_E_SYSTEM, "cannot start a thread");
+}
+
+struct wer_writer *wer_writer_open(const char *path, const struct wer_output_opts *opts,
+                                   struct wer_error *err)
+{
+    struct wer_writer *writer = malloc(sizeof(*writer));
+    if (writer)
+        *writer = (struct wer_writer){ .opts = *opts,
+                                       .lock = PTHREAD_MUTEX_INITIALIZER,
+                                       .changed = PTHREAD_COND_INITIALIZER };
+    if (!(writer ? start(writer, path, err) : wer_fail_memory(err)))
+        wer_writer_destroy(&writer);
+    return writer;
+}
+
+bool wer_writer_write(struct wer_writer *w, const struct wer_picture *picture, struct wer_error *err)
+{
+    if (!w->has_thread || picture->width != w->opts.width || picture->height != w->opts.height)
+        return wer_fail(err, WER_E_USAGE, "the writer is finished, or was opened for another size");
+    pthread_mutex_lock(&w->lock);
+    while (w->queued - w->written == QUEUE_LENGTH && !w->failure.status)
+        pthread_cond_wait(&w->changed, &w->lock);
+    *err = w->failure;
+    pthread_mutex_unlock(&w->lock);
+    if (err->status)
+        return false;
+
+    int slot = (int)(w->queued % QUEUE_LENGTH);
+    w->queue[slot].repeated = picture->repeated && w->queued > 0;
+    if (!w->queue[slot].repeated)
+        memcpy(w->queue[slot].image.pixels, picture->pixels,
+               wer_format_bytes(WER_RGBA8, picture->width, picture->height));
+    pthread_mutex_lock(&w->lock);
+    w->queued++;
+    pthread_cond_broadcast(&w->changed);
+    pthread_mutex_unlock(&w->lock);
+    return true;
+}
+
+static void join(struct wer_writer *w)
+{
+    if (!w->has_thread)
+        return;
+    pthread_mutex_lock(&w->lock);
+    w->closing = true;
+    pthread_cond_broadcast(&w->changed);
+    pthread_mutex_unlock(&w->lock);
+    pthread_join(w->thread, NULL);
+    w->has_thread = false;
+}
+
+bool wer_writer_finish(struct wer_writer *w, struct wer_error *err)
+{
+    if (!w->has_thread || w->queued == 0)
+        return wer_fail(err, WER_E_USAGE, "the writer is finished, or has been given no frame");
+    join(w);
+    *err = w->failure;
+    double started = wer_now();
+    bool ok = !err->status && w->sink->finish(w->state, err);
+    w->seconds += wer_now() - started;
+    return ok;
+}
+
+double wer_writer_seconds(const struct wer_writer *writer)
+{
+    return writer->seconds;
+}
+
+void wer_writer_destroy(struct wer_writer **writer)
+{
+    struct wer_writer *w = *writer;
+    if (!w)
+        return;
+    join(w);
+    if (w->state)
+        w->sink->close(w->state);
+    for (int i = 0; i < QUEUE_LENGTH; i++)
+        wer_image_free(&w->queue[i].image);
+    free(w->state);
+    free(w);
+    *writer = NULL;
+}
