@@ -30,6 +30,7 @@
 #define CAST4U(x) ((uint4)(x))
 
 #define mix(a, b, t) lerp(a, b, t)
+#define mul(a, b) mul(1.0 * (a), 1.0 * (b)) // an integer argument would be ambiguous
 #define fract(x) frac(x)
 #define inversesqrt(x) rsqrt(x)
 #define dFdx(x) ddx(x)

@@ -64,12 +64,13 @@ static int parse_components(const char *text, float *out, int count)
 static cJSON_bool is_numeric(const cJSON *value)
 {
     float first;
-    return cJSON_IsNumber(value) || cJSON_IsBool(value) ||
+    return cJSON_IsNumber(value) || (cJSON_IsArray(value) && cJSON_IsNumber(value->child)) || cJSON_IsBool(value) ||
            (cJSON_IsString(value) && parse_components(value->valuestring, &first, 1) == 1);
 }
 
 static double scalar(const cJSON *value)
 {
+    value = cJSON_IsArray(value) ? value->child : value;
     return cJSON_IsNumber(value) ? value->valuedouble : cJSON_IsTrue(value);
 }
 

@@ -1,5 +1,6 @@
 #include "raster/shader/rewrite.h"
 
+#include "core/base/limits.h"
 #include "core/base/text.h"
 #include "raster/shader/expression.h"
 
@@ -16,6 +17,8 @@ static const char *const reserved[] = {
     "operator", "private", "protected", "public",  "short",    "signed", "template", "throw",     "try",
     "union",    "using",   "virtual",   NULL,
 };
+// Those that shaders are known to overload.
+static const char *const intrinsics[] = { "saturate", "lerp", "frac", "round", "trunc", "log10", "tanh", "sinh", "cosh", "atan2", "fmod", "rsqrt", "smoothstep", "step", "min", "max", "abs", "pow", "clamp", "sign", NULL };
 static const char *const precisions[] = { "lowp", "mediump", "highp", NULL };
 static const char *const qualifiers[] = { "lowp", "mediump", "highp",         "static",   "const",
                                           "flat", "smooth",  "noperspective", "centroid", "nointerpolation",
@@ -29,6 +32,8 @@ struct rewriter {
     int line;
     struct wer_table *late;      // globals, and functions, whose value may depend on the inputs
     struct wer_table *constants; // globals that are one literal, and so can size an array
+    struct wer_table *parameters; // by function: the bracket that opens them, unless it is overloaded
+    int depth;                    // of nested calls being rewritten
     struct wer_error *err;
 };
 
@@ -66,6 +71,45 @@ static bool is_packed_element(const struct rewriter *r, const struct wer_token *
     return array && array->storage == WER_UNIFORM && array->length > 0 && array->width == 1;
 }
 
+static const struct wer_token *find_outside_brackets(const struct wer_token *t, const char *stops)
+{
+    while (*t->text && !strchr(stops, *t->text))
+        t = wer_token_skip(t);
+    return t;
+}
+
+// The type of a parameter that is one number, passed in; else NULL.
+static const char *scalar_type(const struct wer_token *t)
+{
+    while (wer_token_is(t, "in") || wer_index_of(t->text, qualifiers) >= 0)
+        t++;
+    bool scalar = wer_index_of(t->text, (const char *[]){ "float", "half", "int", "uint", NULL }) >= 0;
+    return scalar && *t[1].text && !wer_token_is(t + 2, "[") ? t->text : NULL;
+}
+
+static void emit(struct rewriter *r, const struct wer_token *t, const struct wer_token *end);
+
+// HLSL cuts a vector down to fit a scalar parameter. glslang does that only for a cast. Returns the bracket
+// that closes the call.
+static const struct wer_token *emit_call(struct rewriter *r, const struct wer_token *name, const struct wer_token *parameter)
+{
+    const struct wer_token *mark = name + 1;
+    fputs(safe_name(r, name->text), r->out);
+    r->depth++;
+    for (; wer_token_is(mark, "(") || wer_token_is(mark, ","); parameter = *parameter->text ? find_outside_brackets(parameter + 1, ",)") : parameter) {
+        const struct wer_token *next = find_outside_brackets(mark + 1, ",)");
+        const char *cast = *parameter->text && !wer_token_is(parameter, ")") && next > mark + 1 ? scalar_type(parameter + 1) : NULL;
+        fprintf(r->out, cast ? "%s(%s)(" : "%s", mark->text, cast);
+        emit(r, mark + 1, next);
+        fputs(cast ? ")" : "", r->out);
+        mark = next;
+        
+    }
+    r->depth--;
+    fputs(mark->text, r->out);
+    return mark;
+}
+
 static void emit(struct rewriter *r, const struct wer_token *t, const struct wer_token *end)
 {
     for (; t < end; t++) {
@@ -73,7 +117,13 @@ static void emit(struct rewriter *r, const struct wer_token *t, const struct wer
         fputs(t->spaced ? " " : "", r->out);
         if (wer_index_of(t->text, precisions) >= 0)
             continue;
-        if (is_packed_element(r, t)) { // Wallpaper Engine stores float arrays four to a register
+        bool is_call = wer_identifier_length(t->text) && wer_token_is(t + 1, "(") && r->depth < WER_MAX_NESTING;
+        const struct wer_token *parameters = is_call ? wer_table_get(r->parameters, t->text) : NULL;
+        if (parameters && parameters->text && t + 1 != parameters) {
+            t = emit_call(r, t, parameters);
+        } else if (is_call && wer_token_is(t, "atan") && !parameters && wer_token_is(find_outside_brackets(t + 2, ",)"), ",")) {
+            fputs("atan2", r->out);
+        } else if (is_packed_element(r, t)) { // Wallpaper Engine stores float arrays four to a register
             const struct wer_token *second = wer_token_skip(t + 1), *after = wer_token_skip(second);
             fprintf(r->out, "%s[4 * (int)(", t->text);
             emit(r, t + 2, second - 1);
@@ -92,13 +142,6 @@ static void emit(struct rewriter *r, const struct wer_token *t, const struct wer
             fputs(safe_name(r, t->text), r->out);
         }
     }
-}
-
-static const struct wer_token *find_outside_brackets(const struct wer_token *t, const char *stops)
-{
-    while (*t->text && !strchr(stops, *t->text))
-        t = wer_token_skip(t);
-    return t;
 }
 
 static struct declarator read_declarator(const struct wer_token *name)
@@ -181,6 +224,16 @@ static bool define_global(struct rewriter *r, bool is_const, const struct wer_to
     return wer_table_set(r->late, r->arena, d->name->text, r) || wer_fail_memory(r->err);
 }
 
+static bool note_function(struct rewriter *r, const struct wer_token *name)
+{
+    // A second declaration may be an overload, and then no one signature says what a call needs. So may a
+    // first one of a name that HLSL has too.
+    static const struct wer_token overloaded = { 0 };
+    bool known = wer_table_get(r->parameters, name->text) || wer_index_of(name->text, intrinsics) >= 0;
+    return WER_APPEND(r->arena, &r->unit->functions, name->text) && wer_table_set(r->late, r->arena, name->text, r) &&
+           wer_table_set(r->parameters, r->arena, name->text, (void *)(known ? &overloaded : name + 1));
+}
+
 // Rewrites one file-level statement, and returns the token after it, or NULL.
 static const struct wer_token *rewrite_statement(struct rewriter *r, const struct wer_token *start)
 {
@@ -198,9 +251,8 @@ static const struct wer_token *rewrite_statement(struct rewriter *r, const struc
         return wer_token_skip(end);
 
     if (!is_named || is_function || wer_token_is(type, "struct") || wer_token_is(type, "typedef")) {
+        bool noted = !is_function || note_function(r, type + 1);
         emit(r, start, wer_token_skip(end));
-        bool noted = !is_function || (WER_APPEND(r->arena, &r->unit->functions, type[1].text) &&
-                                      wer_table_set(r->late, r->arena, type[1].text, r));
         return noted || wer_fail_memory(r->err) ? wer_token_skip(end) : NULL;
     }
     for (const struct wer_token *name = type + 1; name < end;) {
@@ -217,7 +269,7 @@ bool wer_rewrite(struct wer_arena *arena, const char *text, struct wer_unit *uni
 {
     wer_tokens tokens = { 0 };
     struct wer_text body;
-    struct wer_table *tables = WER_NEW(arena, struct wer_table, 2);
+    struct wer_table *tables = WER_NEW(arena, struct wer_table, 3);
     *unit = (struct wer_unit){ 0 };
     *error_line = 1;
     if (!tables || !wer_tokenize(arena, text, &tokens) || !wer_text_open(&body))
@@ -227,7 +279,7 @@ bool wer_rewrite(struct wer_arena *arena, const char *text, struct wer_unit *uni
                           .out = body.out,
                           .line = 1,
                           .late = &tables[0],
-                          .constants = &tables[1],
+                          .constants = &tables[1], .parameters = &tables[2],
                           .err = err };
     const struct wer_token *next = tokens.items;
     while (next && *next->text)
