@@ -34,6 +34,7 @@ static char *make_way(struct extraction *x, const char *name, struct wer_error *
             return NULL;
         }
     }
+    wer_unlink_special(path);
     return path;
 }
 

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -19,9 +20,22 @@ bool wer_fail_writing(struct wer_error *err, const char *path, int code)
 
 bool wer_staged_name(struct wer_staged *staged, const char *path, struct wer_error *err)
 {
+    struct stat info;
+    char real[PATH_MAX];
+    bool names_stream = wer_starts_with(path, "/dev/std") || wer_starts_with(path, "/dev/fd/") ||
+                        wer_starts_with(path, "/proc/");
+    staged->file = NULL;
+    staged->direct =
+        stat(path, &info) == 0 && !S_ISDIR(info.st_mode) && (!S_ISREG(info.st_mode) || names_stream);
+    if (staged->direct) {
+        snprintf(staged->path, PATH_MAX, "%s", path);
+        snprintf(staged->temporary, PATH_MAX, "%s", path);
+        return true;
+    }
+    if (lstat(path, &info) == 0 && S_ISLNK(info.st_mode) && realpath(path, real))
+        path = real;
     const char *slash = strrchr(path, '/');
     int folder_length = slash ? (int)(slash - path) + 1 : 0;
-    staged->file = NULL;
     if (snprintf(staged->path, PATH_MAX, "%s", path) < PATH_MAX &&
         snprintf(staged->temporary, PATH_MAX, "%.*s.werender-%d-%016" PRIx64, folder_length, path,
                  (int)getpid(), XXH3_64bits(path, strlen(path))) < PATH_MAX)
@@ -36,8 +50,9 @@ bool wer_staged_open(struct wer_staged *staged, const char *path, struct wer_err
         return false;
     if (wer_is_folder(path))
         return wer_fail_writing(err, path, EISDIR);
-    unlink(staged->temporary); // left by a killed process that had our id
-    staged->file = fopen(staged->temporary, "wxe");
+    if (!staged->direct)
+        unlink(staged->temporary); // left by a killed process that had our id
+    staged->file = fopen(staged->temporary, staged->direct ? "ae" : "wxe");
     return staged->file || wer_fail_writing(err, path, errno);
 }
 
@@ -56,7 +71,7 @@ bool wer_staged_commit(struct wer_staged *staged, struct wer_error *err)
 {
     if (!wer_staged_close(staged, err))
         return false;
-    if (rename(staged->temporary, staged->path) != 0)
+    if (!staged->direct && rename(staged->temporary, staged->path) != 0)
         return wer_fail_writing(err, staged->path, errno);
     staged->temporary[0] = '\0';
     return true;
@@ -66,10 +81,17 @@ void wer_staged_discard(struct wer_staged *staged)
 {
     if (staged->file)
         fclose(staged->file);
-    if (staged->temporary[0])
+    if (staged->temporary[0] && !staged->direct)
         unlink(staged->temporary);
     staged->file = NULL;
     staged->temporary[0] = '\0';
+}
+
+void wer_unlink_special(const char *path)
+{
+    struct stat info;
+    if (lstat(path, &info) == 0 && !S_ISREG(info.st_mode) && !S_ISDIR(info.st_mode))
+        unlink(path);
 }
 
 bool wer_make_folders(const char *path, size_t *existing, struct wer_error *err)

@@ -1,4 +1,6 @@
 // A file that is written under a temporary name beside its path, and appears there whole or not at all.
+// A link is followed, and stays. A device or a pipe cannot be replaced, so it is written directly.
+
 #pragma once
 
 #include "core/base/error.h"
@@ -9,6 +11,7 @@
 
 struct wer_staged {
     char path[PATH_MAX], temporary[PATH_MAX];
+    bool direct; // `temporary` is the path itself
     FILE *file;
 };
 
@@ -25,6 +28,10 @@ bool wer_staged_commit(struct wer_staged *staged, struct wer_error *err);
 
 // Removes the temporary file. Accepts a zeroed or a committed one.
 void wer_staged_discard(struct wer_staged *staged);
+
+// Removes a link, a device or a pipe at a path that the user did not name, so that nothing is written through
+// it.
+void wer_unlink_special(const char *path);
 
 // A path that cannot exist is the user's mistake; anything else is the machine's.
 bool wer_fail_writing(struct wer_error *err, const char *path, int code);

@@ -58,6 +58,7 @@ static bool export_page(const struct wer_texture *texture, int index, const char
                 &cropped);
     char path[PATH_MAX + 32];
     snprintf(path, sizeof(path), index ? "%s.%d.png" : "%s.png", stem, index);
+    wer_unlink_special(path);
     ok = ok &&
          wer_png_encode(&(struct wer_picture){ cropped.pixels, width, height, false }, true, &png, err) &&
          wer_write_file(path, png.data, png.size, err);
@@ -96,6 +97,8 @@ bool wer_export_texture(const struct wer_texture *texture, const char *stem, str
 {
     char path[PATH_MAX + 32];
     snprintf(path, sizeof(path), "%s.%s", stem, texture->flags & WER_TEX_VIDEO ? "mp4" : "gif");
+    if (texture->flags & (WER_TEX_VIDEO | WER_TEX_SHEET))
+        wer_unlink_special(path);
     if (texture->flags & WER_TEX_VIDEO)
         return wer_write_file(path, wer_tex_top_level(texture, 0)->data.data,
                               wer_tex_top_level(texture, 0)->data.size, err);

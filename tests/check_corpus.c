@@ -38,13 +38,16 @@ static void check_wallpaper(void **state)
     full.plan = WER_PLAN_FULL;
     naive.plan = WER_PLAN_NAIVE;
     naive.native_size = authored_width >= fast.picture.width && authored_height >= fast.picture.height;
-    int start = largest_difference(&fast, &from_zero), backend = largest_difference(&fast, &osmesa), plan = largest_difference(&fast, &full);
+    int start = largest_difference(&fast, &from_zero), backend = largest_difference(&fast, &osmesa),
+        plan = largest_difference(&fast, &full);
 
     struct shot reference = shoot_path(path, &naive, NULL);
     struct wer_picture reduced = reduce_by_area(&reference.picture, fast.picture.width, fast.picture.height);
     struct wer_difference difference = wer_compare(&fast.picture, &reduced);
-    printf("%-22s largest difference: start %d, OSMesa %d, full %d; from naive reduced: MAD %5.2f, worst tile %5.2f at %d,%d\n",
-           basename(TEXT("%s", path)), start, backend, plan, difference.mad, difference.worst_tile_mad, difference.worst_tile_x, difference.worst_tile_y);
+    printf("%-22s largest difference: start %d, OSMesa %d, full %d; from naive reduced: MAD %5.2f, worst "
+           "tile %5.2f at %d,%d\n",
+           basename(TEXT("%s", path)), start, backend, plan, difference.mad, difference.worst_tile_mad,
+           difference.worst_tile_x, difference.worst_tile_y);
     assert_int_equal(start, 0);
     assert_in_range(backend, 0, 1);
     assert_in_range(plan, 0, 1);

@@ -40,14 +40,16 @@ static bool time_updates(struct wer_engine *engine, void *state, struct wer_erro
 static bool publish(struct wer_engine *engine, void *state, struct wer_error *err)
 {
     (void)err;
-    wer_frame_add_value(&engine->frame, &engine->frame.values, "height", &((struct body *)state)->height, 1, true);
+    wer_frame_add_value(&engine->frame, &engine->frame.values, "height", &((struct body *)state)->height, 1,
+                        true);
     return true;
 }
 
 static bool body_plugin(struct wer_engine *engine, struct wer_error *err)
 {
     seen.order[strlen(seen.order)] = 'b';
-    seen.component = wer_world_register(&engine->world, "body", sizeof(struct body), &(struct body){ .speed = 6 }, err);
+    seen.component =
+        wer_world_register(&engine->world, "body", sizeof(struct body), &(struct body){ .speed = 6 }, err);
     seen.entity = wer_world_spawn(&engine->world, err);
     struct body *body = wer_world_add(&engine->world, seen.entity, seen.component, err);
     return body && wer_engine_add_system(engine, WER_STAGE_START, count_start, NULL, err) &&
@@ -172,9 +174,12 @@ static void steps_do_not_depend_on_the_frame_rate(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        ENGINE_TEST(plugins_run_once_in_order), ENGINE_TEST(a_plugin_after_the_start_is_an_error),
-        ENGINE_TEST(components_have_one_id_and_defaults), ENGINE_TEST(entities_stop_at_their_limit),
-        ENGINE_TEST(only_a_running_engine_ticks), ENGINE_TEST(a_long_tick_is_split_and_loses_no_time),
+        ENGINE_TEST(plugins_run_once_in_order),
+        ENGINE_TEST(a_plugin_after_the_start_is_an_error),
+        ENGINE_TEST(components_have_one_id_and_defaults),
+        ENGINE_TEST(entities_stop_at_their_limit),
+        ENGINE_TEST(only_a_running_engine_ticks),
+        ENGINE_TEST(a_long_tick_is_split_and_loses_no_time),
         ENGINE_TEST(steps_do_not_depend_on_the_frame_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

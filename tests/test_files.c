@@ -34,7 +34,8 @@ static void assert_vector(struct wer_fields fields, const char *key, float x, fl
 static void json_takes_the_dialect(void **state)
 {
     (void)state;
-    cJSON *json = parse("\xef\xbb\xbf{ // a comment\r\n 'url': 'a//b,]', /* more */ 'list': [0,01, ], 'Key': 1, }");
+    cJSON *json =
+        parse("\xef\xbb\xbf{ // a comment\r\n 'url': 'a//b,]', /* more */ 'list': [0,01, ], 'Key': 1, }");
     assert_string_equal(wer_json_text(json, "url"), "a//b,]");
     assert_int_equal(cJSON_GetArraySize(wer_json_get(json, "list")), 2);
     assert_null(wer_json_get(json, "key"));
@@ -49,9 +50,12 @@ static void values_unwrap_in_every_spelling(void **state)
     (void)state;
     struct wer_fields fields = {
         parse("{'plain': '1 0.5', 'commas': '1, 2, 3, 4', 'number': 2, 'null': null, 'id': 123456789,"
-              " 'slider': {'user': 's', 'value': '9 9 9'}, 'unknown': {'user': 'x', 'value': 3}, 'misfit': {'user': 't', 'value': 4},"
-              " 'nested': {'script': 'x', 'value': {'user': 's', 'value': 5}}, 'timed': {'animation': {}, 'user': null, 'value': 6},"
-              " 'chosen': {'user': {'name': 'c', 'condition': '2'}, 'value': false}, 'other': {'user': {'name': 'c', 'condition': '1'}, 'value': true},"
+              " 'slider': {'user': 's', 'value': '9 9 9'}, 'unknown': {'user': 'x', 'value': 3}, 'misfit': "
+              "{'user': 't', 'value': 4},"
+              " 'nested': {'script': 'x', 'value': {'user': 's', 'value': 5}}, 'timed': {'animation': {}, "
+              "'user': null, 'value': 6},"
+              " 'chosen': {'user': {'name': 'c', 'condition': '2'}, 'value': false}, 'other': {'user': "
+              "{'name': 'c', 'condition': '1'}, 'value': true},"
               " 'flag': {'user': 's', 'value': false}}"),
         parse("{'s': {'value': 0.5}, 't': {'value': 'words'}, 'c': {'value': 2}}"),
     };
@@ -74,9 +78,13 @@ static void values_unwrap_in_every_spelling(void **state)
 static void properties_take_what_users_type(void **state)
 {
     (void)state;
-    cJSON *properties = parse("{'on': {'type': 'bool', 'value': false}, 'tint': {'type': 'color', 'value': '0 0 0'}, 'size': {'value': 1},"
-                              " 'mode': {'type': 'combo', 'value': 'a', 'options': [{'label': 'First', 'value': 'a'}, {'label': 'Two', 'value': 2}]}}");
-    struct wer_fields fields = { parse("{'on': {'user': 'on'}, 'tint': {'user': 'tint'}, 'size': {'user': 'size'}, 'mode': {'user': 'mode'}}"), properties };
+    cJSON *properties = parse("{'on': {'type': 'bool', 'value': false}, 'tint': {'type': 'color', 'value': "
+                              "'0 0 0'}, 'size': {'value': 1},"
+                              " 'mode': {'type': 'combo', 'value': 'a', 'options': [{'label': 'First', "
+                              "'value': 'a'}, {'label': 'Two', 'value': 2}]}}");
+    struct wer_fields fields = { parse("{'on': {'user': 'on'}, 'tint': {'user': 'tint'}, 'size': {'user': "
+                                       "'size'}, 'mode': {'user': 'mode'}}"),
+                                 properties };
     const char *const good[] = { "on=On", "tint=#ff3300", "size=2.5", "mode=Two" };
     for (int i = 0; i < WER_COUNT(good); i++)
         assert_true(wer_property_set(properties, good[i], &err));
@@ -85,8 +93,12 @@ static void properties_take_what_users_type(void **state)
     assert_vector(fields, "size", 2.5f, 2.5f, 2.5f);
     assert_int_equal(wer_get_int(fields, "mode", 0), 2);
 
-    const char *const bad[][2] = { { "on=maybe", "true or false" }, { "tint=255 0 0", "#ff8800" }, { "size=2,5", "number" },
-                                   { "mode=3", "a, 2" }, { "siz=1", "on, tint, size, mode" }, { "size", "NAME=VALUE" } };
+    const char *const bad[][2] = { { "on=maybe", "true or false" },
+                                   { "tint=255 0 0", "#ff8800" },
+                                   { "size=2,5", "number" },
+                                   { "mode=3", "a, 2" },
+                                   { "siz=1", "on, tint, size, mode" },
+                                   { "size", "NAME=VALUE" } };
     for (int i = 0; i < WER_COUNT(bad); i++) {
         assert_false(wer_property_set(properties, bad[i][0], &err));
         assert_non_null(strstr(err.message, bad[i][1]));
@@ -103,7 +115,8 @@ static void packages_read_and_write_the_same_bytes(void **state)
 {
     (void)state;
     struct wer_pkg pkg;
-    assert_true(wer_pkg_parse(&test_arena, (struct wer_bytes){ (const uint8_t *)package, sizeof(package) - 1 }, &pkg, &err));
+    assert_true(wer_pkg_parse(
+        &test_arena, (struct wer_bytes){ (const uint8_t *)package, sizeof(package) - 1 }, &pkg, &err));
     assert_int_equal(pkg.version, 24);
     assert_string_equal(pkg.entries.items[1].name, "A/b.txt");
     assert_memory_equal(pkg.entries.items[1].bytes.data, "hi", 2);
@@ -112,7 +125,8 @@ static void packages_read_and_write_the_same_bytes(void **state)
     assert_true(wer_text_open(&text) && wer_pkg_write(&pkg, text.out, &err));
     assert_memory_equal(wer_text_close(&text, &test_arena), package, sizeof(package));
     for (size_t size = 0; size < sizeof(package) - 1; size++) {
-        assert_false(wer_pkg_parse(&test_arena, (struct wer_bytes){ (const uint8_t *)package, size }, &pkg, &err));
+        assert_false(
+            wer_pkg_parse(&test_arena, (struct wer_bytes){ (const uint8_t *)package, size }, &pkg, &err));
         assert_non_null(strstr(err.message, "truncated"));
     }
 }
@@ -149,12 +163,14 @@ static void lookup_goes_in_order_and_stays_inside(void **state)
     put_text("install/assets/shaders/common.h", "stock");
     put_text("secret", "secret");
     assert_int_equal(symlink("../secret", wallpaper_path("paper/link")), 0);
-    struct wer_scene *scene = wer_scene_open(wallpaper_path("paper"), &(struct wer_scene_opts){ .assets = wallpaper_path("install") }, &err);
+    struct wer_scene *scene = wer_scene_open(
+        wallpaper_path("paper"), &(struct wer_scene_opts){ .assets = wallpaper_path("install") }, &err);
     struct wer_files *files = &scene->wallpaper.files;
     assert_memory_equal(wer_files_read(files, "shaders/own.h", &err)->bytes.data, "own", 3);
     assert_memory_equal(wer_files_read(files, "shaders/common.h", &err)->bytes.data, "stock", 5);
     assert_true(wer_files_read(files, "shaders/common_blur.h", &err)->builtin);
-    const char *const outside[] = { "../secret", "Shaders\\..\\..\\secret", wallpaper_path("secret"), "link" };
+    const char *const outside[] = { "../secret", "Shaders\\..\\..\\secret", wallpaper_path("secret"),
+                                    "link" };
     for (int i = 0; i < WER_COUNT(outside); i++)
         assert_null(wer_files_read(files, outside[i], &err));
     wer_scene_close(&scene);
@@ -172,16 +188,19 @@ static void extract_writes_nothing_outside(void **state)
 {
     (void)state;
     struct wer_pkg pkg = { .version = 1 };
-    const char *const names[] = { "../up", "a/../../up", wallpaper_path("up"), "a\\..\\..\\up", "link/up", "leaf", "good/file" };
+    const char *const names[] = { "../up",   "a/../../up", wallpaper_path("up"), "a\\..\\..\\up",
+                                  "link/up", "leaf",       "good/file" };
     for (int i = 0; i < WER_COUNT(names); i++)
         assert_true(WER_APPEND(&test_arena, &pkg.entries, (struct wer_pkg_entry){ names[i], bytes_of("x") }));
     FILE *out = fopen(wallpaper_path("evil.pkg"), "w");
     assert_true(wer_pkg_write(&pkg, out, &err));
     fclose(out);
     put_text("out/old", "");
-    assert_int_equal(symlink("..", wallpaper_path("out/link")) | symlink("../up", wallpaper_path("out/leaf")), 0);
+    assert_int_equal(symlink("..", wallpaper_path("out/link")) | symlink("../up", wallpaper_path("out/leaf")),
+                     0);
 
-    assert_true(wer_extract(wallpaper_path("evil.pkg"), wallpaper_path("out"), false, (struct wer_listener){ 0 }, &err));
+    assert_true(wer_extract(wallpaper_path("evil.pkg"), wallpaper_path("out"), false,
+                            (struct wer_listener){ 0 }, &err));
     assert_int_not_equal(access(wallpaper_path("up"), F_OK), 0);
     assert_int_equal(access(wallpaper_path("out/good/file"), F_OK), 0);
 }
@@ -189,9 +208,10 @@ static void extract_writes_nothing_outside(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(json_takes_the_dialect), TEST(values_unwrap_in_every_spelling), TEST(properties_take_what_users_type),
-        TEST(packages_read_and_write_the_same_bytes), TEST(every_way_in_finds_the_package), TEST(lookup_goes_in_order_and_stays_inside),
-        TEST(a_cycle_of_parents_is_refused), TEST(extract_writes_nothing_outside),
+        TEST(json_takes_the_dialect),          TEST(values_unwrap_in_every_spelling),
+        TEST(properties_take_what_users_type), TEST(packages_read_and_write_the_same_bytes),
+        TEST(every_way_in_finds_the_package),  TEST(lookup_goes_in_order_and_stays_inside),
+        TEST(a_cycle_of_parents_is_refused),   TEST(extract_writes_nothing_outside),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,7 +11,9 @@
 static void put_effects(void)
 {
     put_effect("nothing", NULL, DO_NOTHING);
-    put_effect("wave", NULL, FRAGMENT_INPUTS "void main() { gl_FragColor = texSample2D(g_Texture0, v_TexCoord + 0.02 * sin(g_Time * 3 + v_TexCoord.yx * 9)); }");
+    put_effect("wave", NULL,
+               FRAGMENT_INPUTS "void main() { gl_FragColor = texSample2D(g_Texture0, v_TexCoord + 0.02 * "
+                               "sin(g_Time * 3 + v_TexCoord.yx * 9)); }");
 }
 
 static struct wer_render_opts sized(int width, int height, enum wer_plan_kind plan)
@@ -37,7 +39,9 @@ static void one_to_one_is_byte_for_byte(void **state)
     put_effects();
     put_image("i", 1921, 1079, pixels);
     for (int run = 0; run < 6; run++) {
-        put_scene(1921, 1079, "", TEXT("{'image': 'models/i.json', 'origin': '960.5 539.5', 'effects': [%s]}", run < 3 ? "" : NOTHING "," NOTHING));
+        put_scene(1921, 1079, "",
+                  TEXT("{'image': 'models/i.json', 'origin': '960.5 539.5', 'effects': [%s]}",
+                       run < 3 ? "" : NOTHING "," NOTHING));
         assert_memory_equal(shoot_sized(1921, 1079, run % 3).picture.pixels, pixels, (size_t)1921 * 1079 * 4);
     }
 }
@@ -46,8 +50,12 @@ static void do_nothing_effects_keep_sharpness(void **state)
 {
     (void)state;
     const int outputs[][2] = { { 1280, 720 }, { 1920, 1080 }, { 1001, 563 } };
-    const char *const layers[] = { "'models/large.json', 'origin': '1000.3 500.7', 'scale': 0.93", "'models/small.json', 'origin': '801.4 480.2'",
-                                   "'models/small.json', 'origin': '960 540', 'scale': '-2.6 0.7'", "'models/large.json', 'origin': '960 540', 'scale': 0.4, 'angles': '0 0 0.3'" };
+    const char *const layers[] = {
+        "'models/large.json', 'origin': '1000.3 500.7', 'scale': 0.93",
+        "'models/small.json', 'origin': '801.4 480.2'",
+        "'models/small.json', 'origin': '960 540', 'scale': '-2.6 0.7'",
+        "'models/large.json', 'origin': '960 540', 'scale': 0.4, 'angles': '0 0 0.3'"
+    };
     put_effects();
     put_image("large", 2500, 1400, noise_pixels(2500, 1400));
     put_image("small", 701, 433, noise_pixels(701, 433));
@@ -55,7 +63,8 @@ static void do_nothing_effects_keep_sharpness(void **state)
         for (int i = 0; i < WER_COUNT(outputs); i++) {
             put_scene(1920, 1080, "", TEXT("{'image': %s}", layers[layer]));
             struct shot direct = shoot_sized(outputs[i][0], outputs[i][1], WER_PLAN_FAST);
-            put_scene(1920, 1080, "", TEXT("{'image': %s, 'effects': [" NOTHING "," NOTHING "," NOTHING "]}", layers[layer]));
+            put_scene(1920, 1080, "",
+                      TEXT("{'image': %s, 'effects': [" NOTHING "," NOTHING "," NOTHING "]}", layers[layer]));
             struct shot chained = shoot_sized(outputs[i][0], outputs[i][1], WER_PLAN_FAST);
             ASSERT_BETWEEN(wer_sharpness(&chained.picture) / wer_sharpness(&direct.picture), 0.999, 1.001);
             ASSERT_BETWEEN(wer_compare(&chained.picture, &direct.picture).mad, 0, 0.02);
@@ -68,33 +77,66 @@ static void a_large_picture_is_reduced_by_area(void **state)
     (void)state;
     const int sizes[][2] = { { 3840, 2160 }, { 7680, 4320 }, { 4096, 2160 } };
     for (int i = 0; i < WER_COUNT(sizes); i++) {
-        const struct wer_picture source = { noise_pixels(sizes[i][0], sizes[i][1]), sizes[i][0], sizes[i][1], false };
+        const struct wer_picture source = { noise_pixels(sizes[i][0], sizes[i][1]), sizes[i][0], sizes[i][1],
+                                            false };
         put_image("i", source.width, source.height, source.pixels);
-        put_scene(source.width, source.height, "", TEXT("{'image': 'models/i.json', 'origin': '%d %d'}", source.width / 2, source.height / 2));
+        put_scene(source.width, source.height, "",
+                  TEXT("{'image': 'models/i.json', 'origin': '%d %d'}", source.width / 2, source.height / 2));
         struct wer_picture expected = reduce_by_area(&source, 1920, 1080);
         struct shot shot = shoot_sized(1920, 1080, WER_PLAN_FAST);
         assert_in_range(wer_compare(&shot.picture, &expected).max, 0, 1);
     }
 }
 
-static void a_moving_picture_does_not_shimmer(void **state)
+// Grey detail, with as much in each octave as a photograph has.
+static uint8_t *detailed_pixels(int width, int height)
+{
+    const uint8_t *noise = noise_pixels(width, height);
+    uint8_t *pixels = noise_pixels(width, height);
+    for (size_t y = 0; y < (size_t)height; y++) {
+        for (size_t x = 0; x < (size_t)width; x++) {
+            int sum = 0;
+            for (size_t block = 1, shift = 0; block < 40; block = block * 2 + 1, shift += 7)
+                sum += noise[(((y / block + shift) % height) * width + x / block) * 4];
+            memset(pixels + (y * width + x) * 4, sum / 5, 3);
+        }
+    }
+    return pixels;
+}
+
+static double sharpness_while_moving(const struct wer_picture *source, double time)
+{
+    put_image("i", source->width, source->height, source->pixels);
+    put_scene(source->width, source->height, "'camerashake': true, 'camerashakeamplitude': 0.3",
+              TEXT("{'image': 'models/i.json', 'origin': '%d %d'}", source->width / 2, source->height / 2));
+    struct wer_render_opts opts =
+        sized(600, 200, WER_PLAN_FAST); // cropping here and below keeps the picture's edges out
+    opts.start = time;
+    struct shot shot = shoot_with(&opts);
+    uint8_t *inner = WER_NEW(&test_arena, uint8_t, (size_t)590 * 200 * 4);
+    for (size_t y = 0; y < 200; y++)
+        memcpy(inner + y * 590 * 4, pixel_of(&shot, 5, (int)y), (size_t)590 * 4);
+    return wer_sharpness(&(struct wer_picture){ inner, 590, 200, false });
+}
+
+static void a_moving_picture_neither_shimmers_nor_blurs(void **state)
 {
     (void)state;
-    for (int width = 1280; width <= 2560; width *= 2) {
-        const struct wer_picture source = { noise_pixels(width, width / 2), width, width / 2, false };
-        struct wer_picture expected = reduce_by_area(&source, 640, 320);
-        put_image("i", width, width / 2, source.pixels);
-        put_scene(width, width / 2, "'camerashake': true, 'camerashakeamplitude': 0.3",
-                  TEXT("{'image': 'models/i.json', 'origin': '%d %d'}", width / 2, width / 4));
+    for (int width = 1200; width <= 2400; width *= 2) {
+        const struct wer_picture detail = { detailed_pixels(width, width / 2), width, width / 2, false };
+        struct wer_picture expected = reduce_by_area(&detail, 600, 300);
+        uint8_t *stripes = noise_pixels(width, width / 2);
+        for (size_t i = 0; i < (size_t)width * width / 2; i++)
+            memset(stripes + i * 4, i % 2 ? 255 : 0, 3);
+        double mean = 0;
         for (int moment = 0; moment < 8; moment++) {
-            struct wer_render_opts opts = sized(640, 320, WER_PLAN_FAST);
-            opts.start = moment * 0.13;
-            struct shot shot = shoot_with(&opts);
-            // The rows at the top and the bottom may show the background.
-            shot.picture.pixels += (size_t)4 * 640 * 4;
-            shot.picture.height -= 8;
-            ASSERT_BETWEEN(wer_sharpness(&shot.picture) / wer_sharpness(&expected), 0.9, 1.1);
+            mean += sharpness_while_moving(&detail, moment * 0.13) / wer_sharpness(&expected) / 8;
+
+            ASSERT_BETWEEN(sharpness_while_moving(&(struct wer_picture){ stripes, width, width / 2, false },
+                                                  moment * 0.13),
+                           0, 2);
         }
+        ASSERT_BETWEEN(mean, 0.9, 1.1);
     }
 }
 
@@ -125,15 +167,25 @@ static void put_busy_scene(bool feedback)
 {
     put_effects();
     put_soft_image("soft", 640, 360);
-    put_shader("trail", NULL, FRAGMENT_INPUTS "uniform sampler2D g_Texture1; void main() { gl_FragColor = mix(texSample2D(g_Texture0, v_TexCoord), texSample2D(g_Texture1, v_TexCoord), 0.5); }");
-    put_json("effects/trail.json", "{'fbos': [{'name': 'old'}], 'passes': [{'material': 'materials/trail.json', 'target': 'old', 'bind': [{'name': 'old', 'index': 1}]},"
-                                   " {'material': 'materials/nothing.json', 'bind': [{'name': 'old', 'index': 0}]}]}");
+    put_shader("trail", NULL,
+               FRAGMENT_INPUTS
+               "uniform sampler2D g_Texture1; void main() { gl_FragColor = mix(texSample2D(g_Texture0, "
+               "v_TexCoord), texSample2D(g_Texture1, v_TexCoord), 0.5); }");
+    put_json("effects/trail.json",
+             "{'fbos': [{'name': 'old'}], 'passes': [{'material': 'materials/trail.json', 'target': 'old', "
+             "'bind': [{'name': 'old', 'index': 1}]},"
+             " {'material': 'materials/nothing.json', 'bind': [{'name': 'old', 'index': 0}]}]}");
     put_scene(640, 360, "",
-              TEXT("{" SOFT ", 'effects': [" WAVE "]}, {" SOLID ", 'origin': '320 180', 'size': '640 360', 'color': '0.2 0.3 0.4'},"
-                   "{" SOFT ", 'scale': 0.71, 'effects': [" NOTHING "]}, {" SOFT ", 'effects': [" NOTHING "," WAVE "%s]},"
-                   "{" SOFT ", 'alpha': 0.3, 'scale': '-1 1 1'}, {" SOFT ", 'alpha': 0.3, 'angles': '0 0 3.1', 'scale': 1.2},"
-                   "{" SOFT ", 'alpha': 0.2, 'colorBlendMode': 31}, {" SOFT ", 'alpha': 0.2, 'colorBlendMode': 31, 'scale': 2},"
-                   "{" SOFT ", 'scale': 0.4, 'colorBlendMode': 11}", feedback ? ", {'file': 'effects/trail.json'}" : ""));
+              TEXT("{" SOFT ", 'effects': [" WAVE "]}, {" SOLID
+                   ", 'origin': '320 180', 'size': '640 360', 'color': '0.2 0.3 0.4'},"
+                   "{" SOFT ", 'scale': 0.71, 'effects': [" NOTHING "]}, {" SOFT ", 'effects': [" NOTHING
+                   "," WAVE "%s]},"
+                   "{" SOFT ", 'alpha': 0.3, 'scale': '-1 1 1'}, {" SOFT
+                   ", 'alpha': 0.3, 'angles': '0 0 3.1', 'scale': 1.2},"
+                   "{" SOFT ", 'alpha': 0.2, 'colorBlendMode': 31}, {" SOFT
+                   ", 'alpha': 0.2, 'colorBlendMode': 31, 'scale': 2},"
+                   "{" SOFT ", 'scale': 0.4, 'colorBlendMode': 11}",
+                   feedback ? ", {'file': 'effects/trail.json'}" : ""));
 }
 
 static void plans_and_backends_agree(void **state)
@@ -189,7 +241,8 @@ static void the_fast_plan_draws_only_what_changes(void **state)
     (void)state;
     put_busy_scene(false);
     assert_int_equal(passes_of_a_later_frame(WER_PLAN_NAIVE), 14);
-    assert_int_equal(passes_of_a_later_frame(WER_PLAN_FAST), 4); // the wave, two flattened runs and the blend mode
+    assert_int_equal(passes_of_a_later_frame(WER_PLAN_FAST),
+                     4); // the wave, two flattened runs and the blend mode
     put_scene(640, 360, "'bloom': true", "{" SOFT ", 'effects': [" NOTHING "," NOTHING "]}");
     assert_int_equal(passes_of_a_later_frame(WER_PLAN_FAST), 0);
 }
@@ -247,10 +300,17 @@ static void metrics_follow_their_definitions(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(one_to_one_is_byte_for_byte), TEST(do_nothing_effects_keep_sharpness), TEST(a_large_picture_is_reduced_by_area),
-        TEST(a_moving_picture_does_not_shimmer), TEST(hidden_colours_leave_no_fringe), TEST(plans_and_backends_agree),
-        TEST(a_start_gives_the_frames_of_a_longer_run), TEST(the_fast_plan_draws_only_what_changes),
-        TEST(targets_are_footprint_sized_and_pooled), TEST(memory_does_not_grow_with_the_clip), TEST(metrics_follow_their_definitions),
+        TEST(one_to_one_is_byte_for_byte),
+        TEST(do_nothing_effects_keep_sharpness),
+        TEST(a_large_picture_is_reduced_by_area),
+        TEST(a_moving_picture_neither_shimmers_nor_blurs),
+        TEST(hidden_colours_leave_no_fringe),
+        TEST(plans_and_backends_agree),
+        TEST(a_start_gives_the_frames_of_a_longer_run),
+        TEST(the_fast_plan_draws_only_what_changes),
+        TEST(targets_are_footprint_sized_and_pooled),
+        TEST(memory_does_not_grow_with_the_clip),
+        TEST(metrics_follow_their_definitions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

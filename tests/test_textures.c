@@ -33,7 +33,8 @@ static struct wer_texture parse(struct wer_bytes file)
 
 static const uint8_t *decode_block(int format, const uint8_t *block, size_t size)
 {
-    struct wer_texture texture = parse(tex_bytes(&(struct tex){ .container = 2, .format = format, .width = 4, .height = 1, .pages = { { block, size } } }));
+    struct wer_texture texture = parse(tex_bytes(&(struct tex){
+        .container = 2, .format = format, .width = 4, .height = 1, .pages = { { block, size } } }));
     return decode(&texture, 0, 0).pixels;
 }
 
@@ -42,8 +43,13 @@ static void every_container_gives_its_pixels(void **state)
     (void)state;
     const uint8_t *pixels = noise_pixels(4, 4);
     for (int variant = 1; variant <= 7; variant++) {
-        struct tex tex = { .container = variant > 4 ? variant - 3 : variant, .lz4 = variant > 4, .width = 4, .height = 4,
-                           .image_width = 3, .image_height = 2, .pages = { { pixels, 64 } } };
+        struct tex tex = { .container = variant > 4 ? variant - 3 : variant,
+                           .lz4 = variant > 4,
+                           .width = 4,
+                           .height = 4,
+                           .image_width = 3,
+                           .image_height = 2,
+                           .pages = { { pixels, 64 } } };
         struct wer_bytes file = tex_bytes(&tex);
         struct wer_texture texture = parse(file);
         assert_memory_equal(decode(&texture, 0, 0).pixels, pixels, 64);
@@ -57,13 +63,18 @@ static void dxt_follows_the_standard(void **state)
 {
     (void)state;
     // Red and blue, with indices 0, 1, 2, 3; and the same with the ends exchanged.
-    const uint8_t four[] = { 0x00, 0xf8, 0x1f, 0x00, 0xe4, 0, 0, 0 }, three[] = { 0x1f, 0x00, 0x00, 0xf8, 0xe4, 0, 0, 0 };
-    assert_memory_equal(decode_block(WER_TEX_DXT1, four, 8), ((uint8_t[]){ 255, 0, 0, 255, 0, 0, 255, 255, 170, 0, 85, 255, 85, 0, 170, 255 }), 16);
-    assert_memory_equal(decode_block(WER_TEX_DXT1, three, 8), ((uint8_t[]){ 0, 0, 255, 255, 255, 0, 0, 255, 127, 0, 127, 255, 0, 0, 0, 0 }), 16);
+    const uint8_t four[] = { 0x00, 0xf8, 0x1f, 0x00, 0xe4, 0, 0, 0 },
+                  three[] = { 0x1f, 0x00, 0x00, 0xf8, 0xe4, 0, 0, 0 };
+    assert_memory_equal(decode_block(WER_TEX_DXT1, four, 8),
+                        ((uint8_t[]){ 255, 0, 0, 255, 0, 0, 255, 255, 170, 0, 85, 255, 85, 0, 170, 255 }),
+                        16);
+    assert_memory_equal(decode_block(WER_TEX_DXT1, three, 8),
+                        ((uint8_t[]){ 0, 0, 255, 255, 255, 0, 0, 255, 127, 0, 127, 255, 0, 0, 0, 0 }), 16);
 
     uint8_t block[16] = { 0x10, 0xf8 };
     memcpy(block + 8, three, 8);
-    assert_memory_equal(decode_block(WER_TEX_DXT3, block, 16), ((uint8_t[]){ 0, 0, 255, 0, 255, 0, 0, 17, 85, 0, 170, 136, 170, 0, 85, 255 }), 16);
+    assert_memory_equal(decode_block(WER_TEX_DXT3, block, 16),
+                        ((uint8_t[]){ 0, 0, 255, 0, 255, 0, 0, 17, 85, 0, 170, 136, 170, 0, 85, 255 }), 16);
     // Alpha indices 0, 2, 6, 7.
     const uint8_t cases[][6] = { { 210, 70, 210, 190, 110, 90 }, { 50, 100, 50, 60, 0, 255 } };
     for (int i = 0; i < WER_COUNT(cases); i++) {
@@ -81,12 +92,21 @@ static void shaders_read_each_format_unswizzled(void **state)
     const struct {
         int format, size, channels;
         const void *data;
-    } cases[] = { { WER_TEX_R8, 1, 1, bytes }, { WER_TEX_RG88, 2, 2, bytes }, { WER_TEX_RGB888, 3, 3, bytes }, { WER_TEX_R16F, 2, 1, halves },
-                  { WER_TEX_RG1616F, 4, 2, halves }, { WER_TEX_RGB161616F, 6, 3, halves }, { WER_TEX_RGBA16161616F, 8, 3, halves } };
+    } cases[] = { { WER_TEX_R8, 1, 1, bytes },
+                  { WER_TEX_RG88, 2, 2, bytes },
+                  { WER_TEX_RGB888, 3, 3, bytes },
+                  { WER_TEX_R16F, 2, 1, halves },
+                  { WER_TEX_RG1616F, 4, 2, halves },
+                  { WER_TEX_RGB161616F, 6, 3, halves },
+                  { WER_TEX_RGBA16161616F, 8, 3, halves } };
     put_image("i", 1, 1, noise_pixels(1, 1));
     put_scene(2, 2, "", "{'image': 'models/i.json', 'origin': '1 1', 'scale': 2}");
     for (int i = 0; i < WER_COUNT(cases); i++) {
-        put_tex("i", &(struct tex){ .container = 4, .format = cases[i].format, .width = 1, .height = 1, .pages = { { cases[i].data, cases[i].size } } });
+        put_tex("i", &(struct tex){ .container = 4,
+                                    .format = cases[i].format,
+                                    .width = 1,
+                                    .height = 1,
+                                    .pages = { { cases[i].data, cases[i].size } } });
         struct shot shot = shoot();
         ASSERT_PIXEL(&shot, 1, 1, 64, cases[i].channels > 1 ? 128 : 0, cases[i].channels > 2 ? 191 : 0);
     }
@@ -95,15 +115,26 @@ static void shaders_read_each_format_unswizzled(void **state)
 static void sprites_play_in_order_across_pages(void **state)
 {
     (void)state;
-    const uint8_t first[] = { 10, 0, 0, 255, 20, 0, 0, 255, 30, 0, 0, 255, 40, 0, 0, 255 }, second[] = { 50, 0, 0, 255, 60, 0, 0, 255, 70, 0, 0, 255, 80, 0, 0, 255 };
+    const uint8_t first[] = { 10, 0, 0, 255, 20, 0, 0, 255, 30, 0, 0, 255, 40, 0, 0, 255 },
+                  second[] = { 50, 0, 0, 255, 60, 0, 0, 255, 70, 0, 0, 255, 80, 0, 0, 255 };
     // The last frame lies on its side, and runs upwards.
-    const float frames[][8] = { { 0, 0.1f, 0, 0, 2, 0, 0, 1 }, { 0, 0.2f, 0, 1, 2, 0, 0, 1 }, { 1, 0.1f, 1, 2, 0, -2, 1, 0 } };
-    const double expected[][3] = { { 0, 10, 20 }, { 0.1, 30, 40 }, { 0.29, 30, 40 }, { 0.3, 80, 60 }, { 40, 10, 20 } };
+    const float frames[][8] = { { 0, 0.1f, 0, 0, 2, 0, 0, 1 },
+                                { 0, 0.2f, 0, 1, 2, 0, 0, 1 },
+                                { 1, 0.1f, 1, 2, 0, -2, 1, 0 } };
+    const double expected[][3] = {
+        { 0, 10, 20 }, { 0.1, 30, 40 }, { 0.29, 30, 40 }, { 0.3, 80, 60 }, { 40, 10, 20 }
+    };
     put_material("i", "'shader': 'genericimage2', 'textures': ['i'], 'combos': {'spritesheet': 1}");
     put_scene(2, 1, "", "{'image': 'models/i.json', 'origin': '1 0.5'}");
     for (int version = 1; version <= 3; version++) {
-        put_tex("i", &(struct tex){ .container = 3, .flags = 7, .width = 2, .height = 2, .pages = { { first, 16 }, { second, 16 } },
-                                    .sheet_version = version, .frame_count = 3, .frames = frames });
+        put_tex("i", &(struct tex){ .container = 3,
+                                    .flags = 7,
+                                    .width = 2,
+                                    .height = 2,
+                                    .pages = { { first, 16 }, { second, 16 } },
+                                    .sheet_version = version,
+                                    .frame_count = 3,
+                                    .frames = frames });
         for (int i = 0; i < WER_COUNT(expected); i++) {
             struct wer_render_opts opts = still_options();
             opts.start = expected[i][0];
@@ -118,11 +149,20 @@ static void flags_choose_filter_and_wrap(void **state)
 {
     (void)state;
     const uint8_t ramp[] = { 0, 200 };
-    put_effect("e", NULL, "uniform sampler2D g_Texture1; void main() { gl_FragColor = vec4(texSample2D(g_Texture1, vec2(0.375, 0.5)).r,"
-                          " texSample2D(g_Texture1, vec2(1.25, 0.5)).r, 0, 1); }");
-    put_scene(4, 4, "", "{" SOLID ", 'origin': '2 2', 'size': '4 4', 'effects': [{'file': 'effects/e.json', 'passes': [{'textures': [null, 't']}]}]}");
+    put_effect("e", NULL,
+               "uniform sampler2D g_Texture1; void main() { gl_FragColor = vec4(texSample2D(g_Texture1, "
+               "vec2(0.375, 0.5)).r,"
+               " texSample2D(g_Texture1, vec2(1.25, 0.5)).r, 0, 1); }");
+    put_scene(4, 4, "",
+              "{" SOLID ", 'origin': '2 2', 'size': '4 4', 'effects': [{'file': 'effects/e.json', 'passes': "
+              "[{'textures': [null, 't']}]}]}");
     for (int flags = 0; flags < 4; flags++) {
-        put_tex("t", &(struct tex){ .container = 3, .format = WER_TEX_R8, .flags = flags, .width = 2, .height = 1, .pages = { { ramp, 2 } } });
+        put_tex("t", &(struct tex){ .container = 3,
+                                    .format = WER_TEX_R8,
+                                    .flags = flags,
+                                    .width = 2,
+                                    .height = 1,
+                                    .pages = { { ramp, 2 } } });
         struct shot shot = shoot();
         ASSERT_PIXEL(&shot, 1, 1, flags & WER_TEX_NEAREST ? 0 : 50, flags & WER_TEX_CLAMP ? 200 : 0, 0);
     }
@@ -133,7 +173,8 @@ static void a_png_serves_embedded_or_as_a_source(void **state)
     (void)state;
     const struct wer_picture picture = { noise_pixels(6, 4), 6, 4, false };
     struct wer_bytes png;
-    assert_true(wer_png_encode(&picture, true, &png, &err) && wer_arena_own(&test_arena, free, (void *)png.data));
+    assert_true(wer_png_encode(&picture, true, &png, &err) &&
+                wer_arena_own(&test_arena, free, (void *)png.data));
     put_material("i", "'shader': 'genericimage2', 'textures': ['i']");
     put_scene(6, 4, "", "{'image': 'models/i.json', 'origin': '3 2'}");
     put_bytes("materials/i.png", png.data, png.size);
@@ -143,11 +184,13 @@ static void a_png_serves_embedded_or_as_a_source(void **state)
     struct shot shot = shoot();
     ASSERT_PIXEL(&shot, 0, 0, picture.pixels[0], picture.pixels[1], 0);
 
-    put_tex("i", &(struct tex){ .container = 4, .embedded = true, .width = 6, .height = 4, .pages = { png } });
+    put_tex("i",
+            &(struct tex){ .container = 4, .embedded = true, .width = 6, .height = 4, .pages = { png } });
     assert_memory_equal(shoot().picture.pixels, picture.pixels, 96);
 
     png.size /= 2;
-    put_tex("i", &(struct tex){ .container = 4, .embedded = true, .width = 6, .height = 4, .pages = { png } });
+    put_tex("i",
+            &(struct tex){ .container = 4, .embedded = true, .width = 6, .height = 4, .pages = { png } });
     struct wer_render_opts opts = still_options();
     assert_int_equal(shoot_path(wallpaper_path(""), &opts, NULL).last_left_out.id, WER_DIAG_TEXTURE_SKIPPED);
 }
@@ -159,7 +202,10 @@ static void stand_ins_have_the_measured_statistics(void **state)
         const char *name;
         int channel;
         double mean, deviation;
-    } cases[] = { { "util/noflow", 0, 127, 0 }, { "util/noise", 3, 127.5, 73.9 }, { "util/clouds_256", 1, 126, 53 }, { "util/perlin_256", 2, 145, 32 } };
+    } cases[] = { { "util/noflow", 0, 127, 0 },
+                  { "util/noise", 3, 127.5, 73.9 },
+                  { "util/clouds_256", 1, 126, 53 },
+                  { "util/perlin_256", 2, 145, 32 } };
     for (int i = 0; i < WER_COUNT(cases); i++) {
         struct wer_texture texture = { 0 };
         bool approximate = false;
@@ -181,7 +227,8 @@ static double difference_from(const struct wer_texture *texture, const char *exp
 {
     struct wer_bytes file;
     struct wer_image expected, image = decode(texture, 0, 0);
-    assert_true(wer_file_map(&test_arena, expected_path, &file, &err) && wer_picture_decode(file, &expected, &err));
+    assert_true(wer_file_map(&test_arena, expected_path, &file, &err) &&
+                wer_picture_decode(file, &expected, &err));
     int channels = wer_format_channels(image.format);
     bool first_frame = texture->frames.count > 0 && expected.width == texture->picture_size[0];
     const float *origin = first_frame ? texture->frames.items[0].origin : (const float[]){ 0, 0 };
@@ -189,8 +236,10 @@ static double difference_from(const struct wer_texture *texture, const char *exp
     for (size_t y = 0; y < (size_t)WER_MIN(expected.height, texture->picture_size[1]); y++) {
         for (size_t x = 0; x < (size_t)WER_MIN(expected.width, texture->picture_size[0]); x++) {
             const uint8_t *want = expected.pixels + (y * expected.width + x) * 4;
-            const uint8_t *got = image.pixels + ((y + (size_t)origin[1]) * image.width + x + (size_t)origin[0]) * channels;
-            for (int c = 0; want[3] > 0 && (channels < 4 || got[3] > 0) && c < WER_MIN(channels, 3); c++, count++)
+            const uint8_t *got =
+                image.pixels + ((y + (size_t)origin[1]) * image.width + x + (size_t)origin[0]) * channels;
+            for (int c = 0; want[3] > 0 && (channels < 4 || got[3] > 0) && c < WER_MIN(channels, 3);
+                 c++, count++)
                 sum += abs(want[c] - got[c]);
         }
     }
@@ -215,11 +264,15 @@ static void real_textures_match_their_pictures(void **state)
             for (int level = 0; level < texture.pages.items[page].levels.count; level++)
                 decode(&texture, page, level);
         decoded++;
-        if (i > 0 && wer_starts_with(names.items[i - 1], TEXT("%.*sexpected.", (int)strlen(names.items[i]) - 3, names.items[i]))) {
+        if (i > 0 &&
+            wer_starts_with(names.items[i - 1],
+                            TEXT("%.*sexpected.", (int)strlen(names.items[i]) - 3, names.items[i]))) {
             double mad = difference_from(&texture, TEXT(CORPUS "/%s", names.items[i - 1]));
             // That one file's raw bytes differ slightly from its author's source picture.
- double allowed = strstr(names.items[i], "dxt") ? 3.5 : strstr(names.items[i], "4_rg88.") ? 0.02 : 0;
- if (!(mad <= allowed))
+            double allowed = strstr(names.items[i], "dxt")       ? 3.5
+                             : strstr(names.items[i], "4_rg88.") ? 0.02
+                                                                 : 0;
+            if (!(mad <= allowed))
                 fail_msg("%s: MAD %g", names.items[i], mad);
             compared++;
         }
@@ -230,8 +283,9 @@ static void real_textures_match_their_pictures(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(every_container_gives_its_pixels), TEST(dxt_follows_the_standard), TEST(shaders_read_each_format_unswizzled),
-        TEST(sprites_play_in_order_across_pages), TEST(flags_choose_filter_and_wrap), TEST(a_png_serves_embedded_or_as_a_source),
+        TEST(every_container_gives_its_pixels),       TEST(dxt_follows_the_standard),
+        TEST(shaders_read_each_format_unswizzled),    TEST(sprites_play_in_order_across_pages),
+        TEST(flags_choose_filter_and_wrap),           TEST(a_png_serves_embedded_or_as_a_source),
         TEST(stand_ins_have_the_measured_statistics), TEST(real_textures_match_their_pictures),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

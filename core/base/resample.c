@@ -15,22 +15,33 @@ struct kernel {
     float *weights;
 };
 
+// How much of a box lies on source pixel `first + tap`. The outermost taps take all that lies beyond them.
+static double share_of_box(double centre, double width, int first, int tap, int taps)
+{
+    double low = centre - width / 2, high = low + width;
+    double left = tap == 0 ? low : fmax(low, first + tap),
+           right = tap == taps - 1 ? high : fmin(high, first + tap + 1);
+    return fmax(right - left, 0) / width;
+}
+
 static bool make_kernel(struct wer_arena *arena, const struct wer_resample_axis *axis, struct kernel *kernel)
 {
-    int taps = WER_MIN((int)ceilf(axis->filter) + 1, axis->limit);
+    double step = ((double)axis->to - axis->from) / axis->size,
+           reach = axis->filter / 2 + (axis->boost > 0 ? step : 0);
+    int taps = WER_MIN((int)ceil(2 * reach) + 1, axis->limit);
     *kernel = (struct kernel){ taps, WER_NEW(arena, int, axis->size),
                                WER_NEW(arena, float, (size_t)axis->size *taps) };
     if (!kernel->first || !kernel->weights)
         return false;
-    double step = ((double)axis->to - axis->from) / axis->size;
     for (int i = 0; i < axis->size; i++) {
-        double low = axis->from + (i + 0.5) * step - axis->filter / 2, high = low + axis->filter;
-        int first = WER_CLAMP((int)floor(low), 0, axis->limit - taps);
+        double centre = axis->from + (i + 0.5) * step;
+        int first = WER_CLAMP((int)floor(centre - reach), 0, axis->limit - taps);
         kernel->first[i] = first;
         for (int tap = 0; tap < taps; tap++) {
-            double left = tap == 0 ? low : fmax(low, first + tap);
-            double right = tap == taps - 1 ? high : fmin(high, first + tap + 1);
-            kernel->weights[(size_t)i * taps + tap] = (float)(fmax(right - left, 0) / axis->filter);
+            double own = share_of_box(centre, axis->filter, first, tap, taps);
+            double beside = share_of_box(centre - step, axis->filter, first, tap, taps) +
+                            share_of_box(centre + step, axis->filter, first, tap, taps);
+            kernel->weights[(size_t)i * taps + tap] = (float)(own + axis->boost * (2 * own - beside));
         }
     }
     return true;
@@ -68,13 +79,13 @@ static void reduce_row(const float *sum, const struct kernel *kernel, int width,
             total += pixel * *weight++;
         }
         if (weigh_alpha) {
-            float alpha = total[3];
+            float alpha = total[3] > LEAST_WEIGHT / 2 ? total[3] : LEAST_WEIGHT / 2;
             total /= alpha;
             total[3] = alpha;
         }
         four_ints rounded = __builtin_convertvector(total + 0.5f, four_ints);
         for (int c = 0; c < channels; c++)
-            *out++ = (uint8_t)rounded[c];
+            *out++ = (uint8_t)WER_CLAMP(rounded[c], 0, 255);
     }
 }
 
@@ -95,7 +106,7 @@ bool wer_resample(const struct wer_image *source, const struct wer_resample_axis
         for (int tap = 0; tap < down.taps; tap++) {
             const uint8_t *row = source->pixels + (size_t)(down.first[y] + tap) * source->width * channels;
             float weight = down.weights[(size_t)y * down.taps + tap];
-            if (weight > 0)
+            if (weight != 0)
                 (weigh_alpha ? add_row_by_alpha : add_row)(sum, row, count, weight);
         }
         reduce_row(sum, &across, result->width, channels, weigh_alpha,

@@ -9,6 +9,7 @@ struct wer_resample_axis {
     int limit;      // source pixels that count; the last one stands for anything beyond
     float from, to; // the span that the result covers
     float filter;   // width of the box that each result pixel averages; (to - from) / size is a plain area
+    float boost;    // how much of each neighbouring result pixel is taken away, to offset a later blur
 };
 
 // With `weigh_alpha`, colours count in proportion to their alpha, so that the result blends as the source

@@ -64,7 +64,8 @@ static int parse_components(const char *text, float *out, int count)
 static cJSON_bool is_numeric(const cJSON *value)
 {
     float first;
-    return cJSON_IsNumber(value) || (cJSON_IsArray(value) && cJSON_IsNumber(value->child)) || cJSON_IsBool(value) ||
+    return cJSON_IsNumber(value) || (cJSON_IsArray(value) && cJSON_IsNumber(value->child)) ||
+           cJSON_IsBool(value) ||
            (cJSON_IsString(value) && parse_components(value->valuestring, &first, 1) == 1);
 }
 

@@ -7,10 +7,11 @@
 
 enum { MAX_DEVICES = 16 };
 
-#define EGL_FUNCTIONS(X)                                                                      \
-    X(eglBindAPI)                                                                             \
-    X(eglCreateContext) X(eglDestroyContext) X(eglGetCurrentContext) X(eglGetPlatformDisplay) \
-        X(eglGetProcAddress) X(eglInitialize) X(eglMakeCurrent)
+#define EGL_FUNCTIONS(X) \
+    X(eglBindAPI)        \
+    X(eglCreateContext)  \
+    X(eglDestroyContext) \
+    X(eglGetCurrentContext) X(eglGetPlatformDisplay) X(eglGetProcAddress) X(eglInitialize) X(eglMakeCurrent)
 
 struct egl {
     struct {

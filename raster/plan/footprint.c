@@ -4,6 +4,7 @@
 
 #define SLACK (1.0 / 256) // of a pixel: what a rasteriser cannot tell apart
 #define OVERSAMPLING 2
+
 #define FAR_OFF 1e7 // pixels
 
 static const struct wer_span authored_span = { .cells = WER_MAX_SIDE, .to = 1 };
@@ -187,11 +188,13 @@ struct wer_resample_axis wer_span_reduction(const struct wer_span *span, int acr
         axis.filter = (axis.to - axis.from) / (float)axis.size;
         return axis;
     }
-    // A pixel's area has a variance of density^2 / 12. Bilinear sampling brings step^2 / 6 of that, and the
-    // filter supplies the rest.
+    // Averaging over a whole pixel's area removes what would shimmer. The boost makes up for the bilinear
+    // sampling that follows: 1/12 cancels its variance, and the rest, which was fitted on pictures with
+    // detail in every octave, is for the coarseness of the source's own pixels.
     double density = across / (double)span->pixels;
     axis.size = (int)fmax(round(limit / fmax(density / OVERSAMPLING, 1)), 1);
+    axis.filter = (float)fmax(density, 1);
     double step = (double)limit / axis.size;
-    axis.filter = (float)sqrt(fmax(density * density - 2 * step * step, step * step));
+    axis.boost = (float)((1.0 / 12 + 0.27 / (step * step)) * fmin(axis.filter - 1, 1));
     return axis;
 }

@@ -148,7 +148,7 @@ static void judge_coverage(const struct builder *b, const struct wer_pass *pass,
     step->opaque =
         (pass->promise == WER_PROMISE_OPAQUE || solid_picture) && pass->blend != WER_BLEND_ADDITIVE;
     step->covers = pass->role == WER_ROLE_BASE || (lands && footprint->covers && !pass->cull);
-    step->area = lands ? footprint->area : 1;
+    step->cost = (lands ? footprint->area : 1) * step->recipe.program->cost;
 }
 
 static bool add_draw(struct builder *b, const struct wer_pass *pass, const struct wer_footprint *footprint,

@@ -14,8 +14,8 @@ struct wer_texture_loader {
 bool wer_graph_build(struct wer_graph *graph, const struct wer_frame *frame, enum wer_plan_kind plan,
                      const wer_legacies *inherited, struct wer_texture_loader loader, struct wer_error *err);
 
-// Gathers each run of unchanging layers that lies over something changing into one picture, which can then
-// be kept. This rounds differently, so it depends on nothing but the frame.
+// Gathers each costly run of unchanging layers that lies over something changing into one picture, which can
+// then be kept. This rounds differently, so it depends on nothing but the frame.
 bool wer_graph_flatten(struct wer_graph *graph);
 
 // Lets opaque draws skip blending, and forget whatever they cover.

@@ -59,9 +59,12 @@ static void take_references(struct wer_planner *planner, struct wer_graph *graph
 {
     for (struct wer_target *target = planner->pool.targets; target; target = target->next)
         target->references = 0;
-    for (struct wer_step *step = graph->first; step; step = step->next)
-        if (step->target)
-            step->target->references += (step->readers > 0) + step->keep;
+    for (struct wer_step *step = graph->first; step; step = step->next) {
+        if (!step->target)
+            continue;
+        step->target->references += (step->readers > 0) + step->keep;
+        step->target->used |= step->readers > 0; // it must outlive this frame's drawing, even once released
+    }
 }
 
 static bool assign_target(struct wer_pool *pool, struct wer_step *step)

@@ -28,7 +28,7 @@ struct wer_pool {
 struct wer_target *wer_pool_acquire(struct wer_pool *pool, const int size[2], enum wer_format format,
                                     bool of_layer);
 
-// Destroys the targets that are free, and that nothing has acquired since the last trim.
+// Destroys the targets that are free, and that nothing has used since the last trim.
 void wer_pool_trim(struct wer_pool *pool);
 
 void wer_pool_free(struct wer_pool *pool);

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-// Laying a flattened run over the scene costs a whole screen, so it must stand for more than that.
-#define LEAST_FLATTENED_AREA 1.5f
+// Laying a flattened run over the scene costs as much as showing a picture, so it must save more.
+#define LEAST_FLATTENED_COST 1.5f
 
 static bool can_flatten(const struct wer_step *step)
 {
@@ -30,7 +30,7 @@ static bool flatten_run(struct wer_graph *graph, struct wer_step *first, struct 
     *moved = *last;
     moved->previous = previous;
     moved->next = last;
-    first->sources[WER_UNDER] = NULL;
+    (first == last ? moved : first)->sources[WER_UNDER] = NULL;
     for (struct wer_step *step = moved; step; step = step->sources[WER_UNDER]) {
         step->recipe.alpha = step->recipe.blend == WER_BLEND_TRANSLUCENT ? WER_ALPHA_OVER : WER_ALPHA_KEEP;
         memset(step->recipe.clear, 0, sizeof(step->recipe.clear));
@@ -56,10 +56,10 @@ bool wer_graph_flatten(struct wer_graph *graph)
         if (!can_flatten(last))
             continue;
         struct wer_step *first = last;
-        float area = last->area;
-        for (; continues_run(first); area += first->area)
+        float cost = last->cost;
+        for (; continues_run(first); cost += first->cost)
             first = first->sources[WER_UNDER];
-        if (area >= LEAST_FLATTENED_AREA && !flatten_run(graph, first, last))
+        if (cost >= LEAST_FLATTENED_COST && !flatten_run(graph, first, last))
             return false;
     }
     return true;

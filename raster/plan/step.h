@@ -45,7 +45,7 @@ struct wer_step {
 
     bool of_layer;
     bool opaque, covers; // it writes an alpha of 1; over every pixel
-    float area;          // of its picture that it draws on, roughly
+    float cost;          // roughly, where showing a picture over all of its own is 1
     bool varies_itself;  // its uniforms or inputs may differ in another frame
     bool varies;         // or what shows under it
 

@@ -19,6 +19,7 @@ struct wer_program {
     const char *glsl[WER_SHADER_STAGES];
     int block_rows[WER_SHADER_STAGES];
     WER_LIST(struct wer_uniform) uniforms;
+    float cost;      // of a pixel, roughly, where showing a picture is 1
     unsigned handle; // GL's name for it, once linked
 };
 

@@ -18,7 +18,9 @@ static const char *const reserved[] = {
     "union",    "using",   "virtual",   NULL,
 };
 // Those that shaders are known to overload.
-static const char *const intrinsics[] = { "saturate", "lerp", "frac", "round", "trunc", "log10", "tanh", "sinh", "cosh", "atan2", "fmod", "rsqrt", "smoothstep", "step", "min", "max", "abs", "pow", "clamp", "sign", NULL };
+static const char *const intrinsics[] = { "saturate", "lerp", "frac",  "round", "trunc", "log10",      "tanh",
+                                          "sinh",     "cosh", "atan2", "fmod",  "rsqrt", "smoothstep", "step",
+                                          "min",      "max",  "abs",   "pow",   "clamp", "sign",       NULL };
 static const char *const precisions[] = { "lowp", "mediump", "highp", NULL };
 static const char *const qualifiers[] = { "lowp", "mediump", "highp",         "static",   "const",
                                           "flat", "smooth",  "noperspective", "centroid", "nointerpolation",
@@ -30,8 +32,8 @@ struct rewriter {
     struct wer_unit *unit;
     FILE *out;
     int line;
-    struct wer_table *late;      // globals, and functions, whose value may depend on the inputs
-    struct wer_table *constants; // globals that are one literal, and so can size an array
+    struct wer_table *late;       // globals, and functions, whose value may depend on the inputs
+    struct wer_table *constants;  // globals that are one literal, and so can size an array
     struct wer_table *parameters; // by function: the bracket that opens them, unless it is overloaded
     int depth;                    // of nested calls being rewritten
     struct wer_error *err;
@@ -91,19 +93,22 @@ static void emit(struct rewriter *r, const struct wer_token *t, const struct wer
 
 // HLSL cuts a vector down to fit a scalar parameter. glslang does that only for a cast. Returns the bracket
 // that closes the call.
-static const struct wer_token *emit_call(struct rewriter *r, const struct wer_token *name, const struct wer_token *parameter)
+static const struct wer_token *emit_call(struct rewriter *r, const struct wer_token *name,
+                                         const struct wer_token *parameter)
 {
     const struct wer_token *mark = name + 1;
     fputs(safe_name(r, name->text), r->out);
     r->depth++;
-    for (; wer_token_is(mark, "(") || wer_token_is(mark, ","); parameter = *parameter->text ? find_outside_brackets(parameter + 1, ",)") : parameter) {
+    for (; wer_token_is(mark, "(") || wer_token_is(mark, ",");
+         parameter = *parameter->text ? find_outside_brackets(parameter + 1, ",)") : parameter) {
         const struct wer_token *next = find_outside_brackets(mark + 1, ",)");
-        const char *cast = *parameter->text && !wer_token_is(parameter, ")") && next > mark + 1 ? scalar_type(parameter + 1) : NULL;
+        const char *cast = *parameter->text && !wer_token_is(parameter, ")") && next > mark + 1
+                               ? scalar_type(parameter + 1)
+                               : NULL;
         fprintf(r->out, cast ? "%s(%s)(" : "%s", mark->text, cast);
         emit(r, mark + 1, next);
         fputs(cast ? ")" : "", r->out);
         mark = next;
-        
     }
     r->depth--;
     fputs(mark->text, r->out);
@@ -117,11 +122,13 @@ static void emit(struct rewriter *r, const struct wer_token *t, const struct wer
         fputs(t->spaced ? " " : "", r->out);
         if (wer_index_of(t->text, precisions) >= 0)
             continue;
-        bool is_call = wer_identifier_length(t->text) && wer_token_is(t + 1, "(") && r->depth < WER_MAX_NESTING;
+        bool is_call =
+            wer_identifier_length(t->text) && wer_token_is(t + 1, "(") && r->depth < WER_MAX_NESTING;
         const struct wer_token *parameters = is_call ? wer_table_get(r->parameters, t->text) : NULL;
         if (parameters && parameters->text && t + 1 != parameters) {
             t = emit_call(r, t, parameters);
-        } else if (is_call && wer_token_is(t, "atan") && !parameters && wer_token_is(find_outside_brackets(t + 2, ",)"), ",")) {
+        } else if (is_call && wer_token_is(t, "atan") && !parameters &&
+                   wer_token_is(find_outside_brackets(t + 2, ",)"), ",")) {
             fputs("atan2", r->out);
         } else if (is_packed_element(r, t)) { // Wallpaper Engine stores float arrays four to a register
             const struct wer_token *second = wer_token_skip(t + 1), *after = wer_token_skip(second);
@@ -230,7 +237,8 @@ static bool note_function(struct rewriter *r, const struct wer_token *name)
     // first one of a name that HLSL has too.
     static const struct wer_token overloaded = { 0 };
     bool known = wer_table_get(r->parameters, name->text) || wer_index_of(name->text, intrinsics) >= 0;
-    return WER_APPEND(r->arena, &r->unit->functions, name->text) && wer_table_set(r->late, r->arena, name->text, r) &&
+    return WER_APPEND(r->arena, &r->unit->functions, name->text) &&
+           wer_table_set(r->late, r->arena, name->text, r) &&
            wer_table_set(r->parameters, r->arena, name->text, (void *)(known ? &overloaded : name + 1));
 }
 
@@ -279,7 +287,8 @@ bool wer_rewrite(struct wer_arena *arena, const char *text, struct wer_unit *uni
                           .out = body.out,
                           .line = 1,
                           .late = &tables[0],
-                          .constants = &tables[1], .parameters = &tables[2],
+                          .constants = &tables[1],
+                          .parameters = &tables[2],
                           .err = err };
     const struct wer_token *next = tokens.items;
     while (next && *next->text)

@@ -7,14 +7,34 @@
 
 enum { HEADER_WORDS = 5 };
 
+static size_t next_instruction(const uint32_t *words, size_t at)
+{
+    return at + WER_MAX(words[at] >> SpvWordCountShift, 1u);
+}
+
 // glslang gives HLSL's % and fmod() the sign of the divisor. They take the sign of the dividend.
 static void truncate_remainders(uint32_t *words, size_t count)
 {
-    for (size_t i = HEADER_WORDS; i < count; i += WER_MAX(words[i] >> SpvWordCountShift, 1u)) {
+    for (size_t i = HEADER_WORDS; i < count; i = next_instruction(words, i)) {
         uint32_t op = words[i] & SpvOpCodeMask;
         if (op == SpvOpFMod || op == SpvOpSMod)
             words[i] = (words[i] & ~SpvOpCodeMask) | (op == SpvOpFMod ? SpvOpFRem : SpvOpSRem);
     }
+}
+
+// The weights are llvmpipe's, roughly: a sample costs as much as thirty other instructions.
+static float estimate_cost(const uint32_t *words, size_t count)
+{
+    float cost = 0.4f, repeats = 1;
+    for (size_t i = HEADER_WORDS; i < count; i = next_instruction(words, i)) {
+        uint32_t op = words[i] & SpvOpCodeMask;
+        repeats = op == SpvOpLoopMerge ? 4 : repeats;
+        if (op >= SpvOpImageSampleImplicitLod && op <= SpvOpImageFetch)
+            cost += 0.6f * repeats;
+        else if (op == SpvOpExtInst || (op >= SpvOpSNegate && op <= SpvOpDot))
+            cost += 0.02f * repeats;
+    }
+    return cost;
 }
 
 static bool set_options(spvc_compiler compiler)
@@ -89,6 +109,7 @@ bool wer_spirv_to_glsl(struct wer_arena *arena, uint32_t *words, size_t count, e
     if (spvc_context_create(&context))
         return wer_fail_memory(err);
     truncate_remainders(words, count);
+    glsl->cost = estimate_cost(words, count);
     spvc_parsed_ir ir;
     spvc_compiler compiler;
     spvc_resources resources;

@@ -134,6 +134,7 @@ static bool compile_stage(const struct job *job, enum wer_shader_stage stage, st
                            job->err))
         return fail_at(job, stage, 0);
     program->glsl[stage] = glsl.text;
+    program->cost = glsl.cost; // the fragment stage comes last
     program->shader.sampled_slots |= glsl.sampled_slots;
     return list_uniforms(job, stage, glsl.used_members, program);
 }

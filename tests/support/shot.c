@@ -22,7 +22,8 @@ static void hear(void *user, const struct wer_diag *diag)
     shot->last_left_out.message = TEXT("%s", diag->message);
 }
 
-struct shot shoot_path(const char *path, const struct wer_render_opts *opts, const struct wer_scene_opts *scene_opts)
+struct shot shoot_path(const char *path, const struct wer_render_opts *opts,
+                       const struct wer_scene_opts *scene_opts)
 {
     struct shot shot = { 0 };
     struct wer_scene_opts listening = scene_opts ? *scene_opts : (struct wer_scene_opts){ 0 };
@@ -34,8 +35,9 @@ struct shot shoot_path(const char *path, const struct wer_render_opts *opts, con
     for (int frame = 0; ok && frame < opts->frames; frame++)
         ok = wer_renderer_next(renderer, &shot.picture, &err);
     if (ok) {
-        shot.picture.pixels = (uint8_t *)wer_arena_strndup(&test_arena, (const char *)shot.picture.pixels,
-                                                           (size_t)shot.picture.width * shot.picture.height * 4);
+        shot.picture.pixels =
+            (uint8_t *)wer_arena_strndup(&test_arena, (const char *)shot.picture.pixels,
+                                         (size_t)shot.picture.width * shot.picture.height * 4);
         shot.stats = wer_renderer_stats(renderer);
     }
     wer_renderer_destroy(&renderer);
@@ -64,13 +66,15 @@ const uint8_t *pixel_of(const struct shot *shot, int x, int y)
     return shot->picture.pixels + ((size_t)y * shot->picture.width + x) * 4;
 }
 
-void check_pixel(const struct shot *shot, int x, int y, const double rgb[3], double tolerance, const char *file, int line)
+void check_pixel(const struct shot *shot, int x, int y, const double rgb[3], double tolerance,
+                 const char *file, int line)
 {
     const uint8_t *pixel = pixel_of(shot, x, y);
     for (int c = 0; c < 3; c++) {
         if (fabs(pixel[c] - rgb[c]) <= tolerance && pixel[3] == 255)
             continue;
-        print_error("pixel %d,%d is (%d, %d, %d, %d), not (%g, %g, %g)\n", x, y, pixel[0], pixel[1], pixel[2], pixel[3], rgb[0], rgb[1], rgb[2]);
+        print_error("pixel %d,%d is (%d, %d, %d, %d), not (%g, %g, %g)\n", x, y, pixel[0], pixel[1], pixel[2],
+                    pixel[3], rgb[0], rgb[1], rgb[2]);
         _fail(file, line);
     }
 }
@@ -81,11 +85,15 @@ void check_box(const struct shot *shot, const double box[4], const char *file, i
     for (int y = 0; y < shot->picture.height; y++)
         for (int x = 0; x < shot->picture.width; x++)
             if (pixel_of(shot, x, y)[0] > 127)
-                memcpy(found, (int[]){ WER_MIN(found[0], x), WER_MIN(found[1], y), WER_MAX(found[2], x), WER_MAX(found[3], y) }, sizeof(found));
+                memcpy(found,
+                       (int[]){ WER_MIN(found[0], x), WER_MIN(found[1], y), WER_MAX(found[2], x),
+                                WER_MAX(found[3], y) },
+                       sizeof(found));
     for (int i = 0; i < 4; i++) {
         if (fabs(found[i] - box[i]) <= 1)
             continue;
-        print_error("the box is %d,%d to %d,%d, not %g,%g to %g,%g\n", found[0], found[1], found[2], found[3], box[0], box[1], box[2], box[3]);
+        print_error("the box is %d,%d to %d,%d, not %g,%g to %g,%g\n", found[0], found[1], found[2], found[3],
+                    box[0], box[1], box[2], box[3]);
         _fail(file, line);
     }
 }
@@ -96,10 +104,12 @@ struct wer_picture reduce_by_area(const struct wer_picture *source, int width, i
     double step = fmin((double)source->width / width, (double)source->height / height);
     for (int y = 0; y < height; y++) {
         for (int x = 0; x < width; x++) {
-            double left = source->width / 2.0 + (x - width / 2.0) * step, top = source->height / 2.0 + (y - height / 2.0) * step, sum[4] = { 0 };
+            double left = source->width / 2.0 + (x - width / 2.0) * step,
+                   top = source->height / 2.0 + (y - height / 2.0) * step, sum[4] = { 0 };
             for (int row = (int)top; row < top + step && row < source->height; row++) {
                 for (int column = (int)left; column < left + step && column < source->width; column++) {
-                    double share = (fmin(column + 1, left + step) - fmax(column, left)) * (fmin(row + 1, top + step) - fmax(row, top));
+                    double share = (fmin(column + 1, left + step) - fmax(column, left)) *
+                                   (fmin(row + 1, top + step) - fmax(row, top));
                     for (int c = 0; c < 4; c++)
                         sum[c] += share * source->pixels[((size_t)row * source->width + column) * 4 + c];
                 }

@@ -61,7 +61,8 @@ void put_json(const char *name, const char *text)
 
 void put_scene(int width, int height, const char *general, const char *objects)
 {
-    put_json("scene.json", TEXT("{'general': {'orthogonalprojection': {'width': %d, 'height': %d}, %s%s 'bloom': false}, 'objects': [%s]}",
+    put_json("scene.json", TEXT("{'general': {'orthogonalprojection': {'width': %d, 'height': %d}, %s%s "
+                                "'bloom': false}, 'objects': [%s]}",
                                 width, height, general, *general ? "," : "", objects));
 }
 
@@ -91,8 +92,10 @@ struct wer_bytes tex_bytes(const struct tex *tex)
     assert_true(wer_text_open(&text));
     int pages = tex->pages[1].data ? 2 : 1;
     fwrite("TEXV0005\0TEXI0001", 1, 18, text.out);
-    put_ints(text.out, 7, (int32_t[]){ tex->format, tex->flags, tex->width, tex->height, tex->image_width ? tex->image_width : tex->width,
-                                       tex->image_height ? tex->image_height : tex->height, 0 });
+    put_ints(text.out, 7,
+             (int32_t[]){ tex->format, tex->flags, tex->width, tex->height,
+                          tex->image_width ? tex->image_width : tex->width,
+                          tex->image_height ? tex->image_height : tex->height, 0 });
     fprintf(text.out, "TEXB%04d%c", tex->container, 0);
     put_ints(text.out, WER_MAX(tex->container - 1, 1), (int32_t[]){ pages, tex->embedded ? 13 : -1, 0 });
     for (int i = 0; i < pages; i++)
@@ -100,7 +103,8 @@ struct wer_bytes tex_bytes(const struct tex *tex)
 
     if (tex->frame_count > 0) {
         fprintf(text.out, "TEXS%04d%c", tex->sheet_version, 0);
-        put_ints(text.out, tex->sheet_version == 3 ? 3 : 1, (int32_t[]){ tex->frame_count, (int)tex->frames[0][4], (int)tex->frames[0][7] });
+        put_ints(text.out, tex->sheet_version == 3 ? 3 : 1,
+                 (int32_t[]){ tex->frame_count, (int)tex->frames[0][4], (int)tex->frames[0][7] });
     }
     for (int i = 0; i < tex->frame_count * 8; i++) {
         float value = tex->frames[i / 8][i % 8];
@@ -127,17 +131,24 @@ void put_material(const char *name, const char *pass)
 
 void put_image(const char *name, int width, int height, const uint8_t *pixels)
 {
-    put_tex(name, &(struct tex){ .container = 3, .flags = 2, .width = width, .height = height, .pages = { { pixels, (size_t)width * height * 4 } } });
-    put_material(name, TEXT("'shader': 'genericimage4', 'textures': ['%s'], 'blending': 'translucent'", name));
+    put_tex(name, &(struct tex){ .container = 3,
+                                 .flags = 2,
+                                 .width = width,
+                                 .height = height,
+                                 .pages = { { pixels, (size_t)width * height * 4 } } });
+    put_material(name,
+                 TEXT("'shader': 'genericimage4', 'textures': ['%s'], 'blending': 'translucent'", name));
 }
 
 void put_shader(const char *name, const char *vertex, const char *fragment)
 {
-    put_text(TEXT("shaders/%s.vert", name),
-             vertex ? vertex
-                    : "uniform mat4 g_ModelViewProjectionMatrix; attribute vec3 a_Position; attribute vec2 a_TexCoord;\n"
-                      "varying vec2 v_TexCoord;\n"
-                      "void main() { gl_Position = mul(vec4(a_Position, 1.0), g_ModelViewProjectionMatrix); v_TexCoord = a_TexCoord; }");
+    put_text(TEXT("shaders/%s.vert", name), vertex
+                                                ? vertex
+                                                : "uniform mat4 g_ModelViewProjectionMatrix; attribute vec3 "
+                                                  "a_Position; attribute vec2 a_TexCoord;\n"
+                                                  "varying vec2 v_TexCoord;\n"
+                                                  "void main() { gl_Position = mul(vec4(a_Position, 1.0), "
+                                                  "g_ModelViewProjectionMatrix); v_TexCoord = a_TexCoord; }");
     put_text(TEXT("shaders/%s.frag", name), fragment);
     put_material(name, TEXT("'shader': '%s'", name));
 }
