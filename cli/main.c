@@ -78,7 +78,9 @@ int main(int argc, char **argv)
         refuse(&request, "cannot write standard output: %s", strerror(errno));
         result = EXIT_MACHINE;
     }
-    if (interruption)
-        raise(interruption); // the handler has reset itself, so the caller sees how we ended
+    if (interruption) { // so that the caller sees how we ended
+        signal(interruption, SIG_DFL);
+        raise(interruption);
+    }
     return result == EXIT_DONE && request.parts_left_out > 0 ? EXIT_INCOMPLETE : result;
 }

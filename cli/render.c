@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #define DEFAULT_SECONDS 10
+#define GRACE_SECONDS 10
 #define STILL_START 5 // when openings are over
 
 struct job {
@@ -25,15 +26,17 @@ struct job {
 
 static void note_signal(int number)
 {
+    if (!interruption)
+        alarm(GRACE_SECONDS);
     interruption = number;
 }
 
-// The first signal stops the render tidily. A second one kills it.
+// A signal stops the render tidily, at the next frame. If that never comes, the alarm ends the process.
 static void catch_signals(void)
 {
     static const int signals[] = { SIGINT, SIGTERM, SIGHUP };
     for (size_t i = 0; i < sizeof(signals) / sizeof(*signals); i++) {
-        struct sigaction action = { .sa_handler = note_signal, .sa_flags = SA_RESETHAND }, before;
+        struct sigaction action = { .sa_handler = note_signal }, before;
         if (sigaction(signals[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) // as under nohup
             sigaction(signals[i], &action, NULL);
     }

@@ -72,7 +72,12 @@ bool wer_gif_write(struct wer_gif *gif, const struct wer_picture *picture, doubl
 
 bool wer_gif_finish(struct wer_gif *gif, struct wer_error *err)
 {
-    return filter_and_encode(gif, NULL, err) && wer_movie_finish(&gif->movie, err);
+    // The container takes each other frame's duration from the start of the next.
+    return check(gif,
+                 gif->movie.av.av_opt_set_int(gif->movie.container->priv_data, "final_delay",
+                                              gif->movie.frame_duration, 0),
+                 err) &&
+           filter_and_encode(gif, NULL, err) && wer_movie_finish(&gif->movie, err);
 }
 
 void wer_gif_close(struct wer_gif *gif)

@@ -6,6 +6,7 @@
 
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
+#include <libavutil/opt.h>
 
 // clang-format off
 #define WER_LIBAV_FUNCTIONS(X) \
@@ -15,7 +16,7 @@
     X(avcodec_alloc_context3) X(avcodec_find_encoder_by_name) X(avcodec_free_context) X(avcodec_open2) \
     X(avcodec_parameters_from_context) X(avcodec_receive_packet) X(avcodec_send_frame) \
     X(avformat_alloc_output_context2) X(avformat_free_context) X(avformat_new_stream) \
-    X(avformat_write_header) X(avio_closep) X(avio_open)
+    X(av_opt_set_int) X(avformat_write_header) X(avio_closep) X(avio_open)
 // clang-format on
 
 struct wer_libav {
