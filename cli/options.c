@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum kind { SET, CLEAR, TEXT, LIST, NUMBER, COUNT, CHOICE, RATE, SIZE, POINT, CLOCK };
+enum kind { SET, CLEAR, TEXT, LIST, NUMBER, COUNT, SEED, CHOICE, RATE, SIZE, POINT, CLOCK };
 
 enum {
     RENDER = COMMAND_RENDER,
@@ -41,6 +41,9 @@ static const struct choice {
     { "only", "LAYER", SCENE, LIST, AT(scene.only), "leave all other layers out; repeatable" },
     { "set", "NAME=VALUE", SCENE, LIST, AT(scene.properties), "set a user property; repeatable" },
     { "no-hdr", NULL, RENDER, CLEAR, AT(render.hdr), "use 8-bit bloom even where the scene asks for HDR" },
+    { "cold", NULL, RENDER, SET, AT(render.cold),
+      "start particles empty, as a desktop does, not in their steady state" },
+    { "seed", "N", RENDER, SEED, AT(render.seed), "for the scene's random numbers (0)" },
     { "clock", "ISO8601|now", RENDER, CLOCK, AT(render.clock),
       "the time of day that the scene sees (2025-06-01T10:09:30)" },
     { "crf", "N", RENDER, NUMBER, AT(encoding.crf), "H.264 quality, 0 to 51; lower is better (18)" },
@@ -109,6 +112,8 @@ static bool store(const struct choice *option, const char *text, void *field)
         return parse_number(text, 0, 1e9, field);
     case COUNT:
         return parse_count(text, field);
+    case SEED:
+        return parse_seed(text, field);
     case CHOICE:
         return parse_choice(text, option->argument, field);
     case RATE:
@@ -128,6 +133,7 @@ static int take(struct request *request, const struct choice *option, const char
     static const char *const expected[] = {
         [NUMBER] = "a number, not below 0",
         [COUNT] = "a whole number, from 1",
+        [SEED] = "a whole number",
         [RATE] = "a rate up to 1000, such as 30, 29.97 or 30000/1001",
         [SIZE] = "a size such as 1920x1080, or native",
         [POINT] = "two numbers from 0 to 1, such as 0.5,0.25",

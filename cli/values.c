@@ -1,5 +1,6 @@
 #include "cli/values.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -33,6 +34,14 @@ bool parse_count(const char *text, int64_t *count)
     bool ok = parse_number(text, 1, 1e12, &number) && number == floor(number);
     *count = ok ? (int64_t)number : 0;
     return ok;
+}
+
+bool parse_seed(const char *text, uint64_t *seed)
+{
+    char *end;
+    errno = 0;
+    *seed = strtoull(text, &end, 10);
+    return end != text && !*end && errno == 0;
 }
 
 bool parse_rate(const char *text, struct wer_ratio *rate)

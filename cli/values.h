@@ -7,6 +7,8 @@
 bool parse_number(const char *text, double least, double most, double *number);
 bool parse_count(const char *text, int64_t *count);
 
+bool parse_seed(const char *text, uint64_t *seed);
+
 // 30, 12.5 or 30000/1001. The usual roundings of NTSC rates, such as 29.97, mean the exact ones.
 bool parse_rate(const char *text, struct wer_ratio *rate);
 

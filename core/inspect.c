@@ -111,6 +111,7 @@ static void describe(struct wer_scene *scene, const wer_names *files, cJSON *out
 static bool build_first_frame(struct wer_scene *scene, struct wer_error *err)
 {
     struct wer_engine_config config = { .scene = scene, .opts = wer_render_defaults() };
+    config.opts.cold = true; // nothing is shown, so nothing needs warming up
     config.opts.width = 1920;
     config.opts.height = 1080;
     struct wer_engine *engine = wer_engine_create(&config, err);

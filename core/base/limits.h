@@ -11,4 +11,11 @@ enum {
     WER_MAX_EFFECT_PASSES = 256, // of one effect; also its buffers
     WER_MAX_SECONDS = 432000,    // of scene time; Wallpaper Engine's clock wraps here
     WER_SLOTS = 10,              // g_Texture0 to g_Texture9
+
+    WER_MAX_PARTICLES = 2000000,      // alive in one layer, and quads that it draws
+    WER_MAX_PARTICLE_SYSTEMS = 20000, // running in one layer, event children included
+    WER_MAX_PARTICLE_FILES = 256,     // of one layer, counting each use as a child
+    WER_MAX_PARTICLE_ELEMENTS = 256,  // in one list of a particle file
+    WER_MAX_PREWARM_SECONDS = 600,    // simulated before the first frame
+
 };

@@ -5,6 +5,7 @@
 // is for the plan to decide. Every surface is top row first. Matrices act on column vectors.
 #pragma once
 
+#include "core/engine/attribute.h"
 #include "core/format/material.h"
 #include "core/format/tex.h"
 
@@ -63,6 +64,15 @@ struct wer_vertex {
     float position[3], uv[2];
 };
 
+// Quads, each of four vertices in the order of a pass's corners. Offsets and the stride are in floats.
+struct wer_mesh {
+    const float *vertices;
+    int quads, stride;
+    struct {
+        int offset, width; // a width of 0: it has no such stream
+    } streams[WER_ATTRIBUTES];
+};
+
 // Which matrices a pass gets.
 enum wer_role {
     WER_ROLE_PLACED, // those that put the layer's rectangle where it lands
@@ -104,6 +114,7 @@ struct wer_pass {
     struct wer_input inputs[WER_SLOTS];
     wer_values constants, layer_values; // in that order of priority, ahead of the frame's
     struct wer_vertex corners[4];       // top left, bottom left, top right, bottom right
+    const struct wer_mesh *mesh;        // drawn instead of the corners, if set
     enum wer_blend blend;
     enum wer_alpha_rule alpha;
     bool cull;

@@ -59,21 +59,13 @@ static bool add_slot_combos(struct loader *l, int slot, wer_combos *combos)
     return ok;
 }
 
-static bool merge_combos(struct wer_arena *arena, wer_combos *combos, const wer_combos *stronger)
-{
-    for (int i = 0; i < stronger->count; i++)
-        if (!wer_combos_set(arena, combos, stronger->items[i].name, stronger->items[i].value))
-            return false;
-    return true;
-}
-
 static bool gather_combos(struct loader *l, wer_combos *combos)
 {
     struct wer_arena *arena = &l->engine->arena;
-    bool ok = merge_combos(arena, combos, &l->source->combos);
+    bool ok = wer_combos_merge(arena, combos, &l->source->combos);
     for (int slot = 0; slot < WER_SLOTS; slot++)
         ok = ok && add_slot_combos(l, slot, combos);
-    return ok && merge_combos(arena, combos, &l->material->combos) &&
+    return ok && wer_combos_merge(arena, combos, &l->material->combos) &&
            (!wer_engine_is_hdr(l->engine) || wer_combos_set(arena, combos, "HDR", 1)) &&
            (l->engine->config.scene->width == 0 || wer_combos_set(arena, combos, "SCENE_ORTHO", 1));
 }

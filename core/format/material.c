@@ -29,6 +29,14 @@ bool wer_combos_set(struct wer_arena *arena, wer_combos *combos, const char *nam
     return upper && WER_APPEND(arena, combos, (struct wer_combo){ upper, value });
 }
 
+bool wer_combos_merge(struct wer_arena *arena, wer_combos *combos, const wer_combos *stronger)
+{
+    for (int i = 0; i < stronger->count; i++)
+        if (!wer_combos_set(arena, combos, stronger->items[i].name, stronger->items[i].value))
+            return false;
+    return true;
+}
+
 bool wer_combos_read(struct wer_arena *arena, wer_combos *combos, const cJSON *json)
 {
     WER_JSON_EACH (combo, json, "combos") {

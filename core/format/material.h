@@ -46,5 +46,7 @@ const struct wer_combo *wer_combos_find(const wer_combos *combos, const char *na
 int wer_combos_value(const wer_combos *combos, const char *name);
 bool wer_combos_set(struct wer_arena *arena, wer_combos *combos, const char *name, int value);
 
+bool wer_combos_merge(struct wer_arena *arena, wer_combos *combos, const wer_combos *stronger);
+
 // Sets each member of the "combos" of `json`.
 bool wer_combos_read(struct wer_arena *arena, wer_combos *combos, const cJSON *json);

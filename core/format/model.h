@@ -8,6 +8,7 @@ struct wer_model {
     struct wer_material material;      // with the object's `instance` laid over it
     const struct wer_texture *picture; // texture 0, if that is a file
     float size[2];                     // scene units, before the object's scale
+    float alignment[2]; // how far the rectangle's centre lies from the origin, as a fraction of the size
     bool fullscreen, passthrough, no_padding, solid, puppet;
 };
 

@@ -13,7 +13,8 @@ struct wer_brush {
     // The surface that a name such as _rt_FullFrameBuffer means here, or an empty input.
     struct wer_input (*find_target)(const struct wer_brush *brush, const char *name);
     void *owner;
-    int backdrop; // the surface that the layer lands on
+    int backdrop;                       // the surface that the layer lands on
+    mat4s view_projection, perspective; // onto that surface, for content that places itself
 };
 
 // The caller may change the pass, and then adds it to the frame.

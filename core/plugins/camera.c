@@ -23,7 +23,7 @@ mat4s wer_camera_model(const struct wer_camera *camera, const struct wer_node *n
     mat4s model = node->world;
     for (int axis = 0; axis < 2; axis++)
         model.raw[3][axis] += camera->parallax_amount * node->root->parallax_depth[axis] *
-                              (node->root->origin.raw[axis] - camera->parallax_point.raw[axis]);
+                              (node->root->pose.origin.raw[axis] - camera->parallax_point.raw[axis]);
     return model;
 }
 
@@ -149,7 +149,8 @@ static bool aim(struct wer_engine *engine, void *state, struct wer_error *err)
         rig->parallax_delay <= 0
             ? parallax_target(rig, time)
             : glms_vec2_lerp(rig->smoothed[0], rig->smoothed[1], wer_engine_step_fraction(engine));
-    publish(&engine->frame, rig, glms_mat4_inv(view));
+    rig->camera->pose = glms_mat4_inv(view);
+    publish(&engine->frame, rig, rig->camera->pose);
     return true;
 }
 

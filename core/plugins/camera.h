@@ -10,6 +10,7 @@ struct wer_camera {
     float pointer[2]; // on the output, 0..1, y down
 
     // Brought up to date for each frame.
+    mat4s pose; // its axes and position in the scene
     mat4s view_projection;
     mat4s perspective;     // for objects that ask for one in a 2D scene
     vec2s parallax_point;  // scene units

@@ -90,12 +90,10 @@ static void draw_children(struct wer_brush *brush, struct wer_layer *host,
     canvas.surface = brush->current.surface;
     canvas.alpha = host->look.starts_clear ? WER_ALPHA_MAX : WER_ALPHA_BLEND;
     if (!host->look.fullscreen) {
-        mat4s model = placement->model;
-        if (glms_vec4_norm2(model.col[2]) == 0) // a scale written as "x y" has no depth, and so no inverse
-            model.raw[2][2] = 1;
+
         float x = placement->size[0] / 2, y = placement->size[1] / 2;
         canvas.view_projection = canvas.perspective =
-            glms_mat4_mul(glms_ortho(-x, x, -y, y, -1e6f, 1e6f), glms_mat4_inv(model));
+            glms_mat4_mul(glms_ortho(-x, x, -y, y, -1e6f, 1e6f), wer_invert(placement->model));
         canvas.moves = false;
     }
     for (struct wer_layer *child = host->first_child; child; child = child->next_sibling)
@@ -169,6 +167,8 @@ static void draw_layer(struct wer_engine *engine, struct wer_layers *layers, str
         .find_target = find_target,
         .owner = layers,
         .backdrop = canvas->surface,
+        .view_projection = canvas->view_projection,
+        .perspective = canvas->perspective,
     };
     struct wer_pass *landing = &brush.pass;
     landing->placement = wer_frame_add_placement(frame, &placement);

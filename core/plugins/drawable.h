@@ -46,3 +46,7 @@ struct wer_drawable {
 // For a kind's plugin: makes every object of the kind drawable.
 bool wer_add_drawables(struct wer_engine *engine, const struct wer_drawable_kind *kind,
                        struct wer_error *err);
+
+// Has a lit stock material drawn at full brightness, and reports that. Fails only for lack of memory.
+bool wer_switch_off_lighting(struct wer_scene *scene, const struct wer_object *object,
+                             struct wer_material *material);

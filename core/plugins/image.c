@@ -67,35 +67,14 @@ static enum wer_promise promise_of(const struct image *image, const float colour
     }
 }
 
-// Lit materials are drawn at full brightness.
-static bool switch_off_lighting(struct wer_scene *scene, const struct wer_object *object,
-                                struct wer_material *material)
-{
-    static const char *const combos[] = { "LIGHTING", "REFLECTION" };
-    for (int i = 0; i < WER_COUNT(combos); i++) {
-        if (!wer_starts_with(material->shader, "generic") || !wer_combos_value(&material->combos, combos[i]))
-            continue;
-        wer_report(&scene->diags, WER_DIAG_UNSUPPORTED, "the lighting of %s: not supported", object->label);
-        if (!wer_combos_set(&scene->arena, &material->combos, combos[i], 0))
-            return false;
-    }
-    return true;
-}
-
 static void describe(const struct image *image, struct wer_fields fields, const struct wer_camera *camera,
                      struct wer_look *look)
 {
     const struct wer_model *model = &image->model;
     const struct wer_texture *picture = model->solid ? NULL : model->picture;
-    const char *alignment = wer_get_string(fields, "alignment", "center");
+
     uint32_t flags = picture ? picture->flags : WER_TEX_CLAMP;
     *look = (struct wer_look){
-        .shift = { strstr(alignment, "left")    ? 0.5f
-                   : strstr(alignment, "right") ? -0.5f
-                                                : 0,
-                   strstr(alignment, "bottom") ? 0.5f
-                   : strstr(alignment, "top")  ? -0.5f
-                                               : 0 },
         .sampling = { .nearest = flags & WER_TEX_NEAREST || wer_get_bool(fields, "nointerpolation", false),
                       .repeat = !wer_get_bool(fields, "clampuvs", flags & WER_TEX_CLAMP) },
         .blend = model->material.blend,
@@ -109,7 +88,7 @@ static void describe(const struct image *image, struct wer_fields fields, const 
     };
     for (int axis = 0; axis < 2; axis++) {
         look->size[axis] = model->fullscreen ? 2 : model->size[axis];
-        look->shift[axis] *= look->size[axis];
+        look->shift[axis] = model->alignment[axis] * look->size[axis];
         look->resolution[axis] = model->fullscreen ? camera->size[axis]
                                  : picture         ? picture->picture_size[axis]
                                            : (int)WER_CLAMP(fabsf(model->size[axis]), 1, WER_MAX_SIDE);
@@ -125,7 +104,7 @@ static bool load(struct wer_engine *engine, const struct wer_node *node, void *s
     const struct wer_camera *camera = wer_engine_require(engine, WER_CAMERA, err);
     if (!camera || !wer_model_load(scene, node->object, &image->model, err))
         return false;
-    if (!switch_off_lighting(scene, node->object, material) ||
+    if (!wer_switch_off_lighting(scene, node->object, material) ||
         (material->blend == WER_BLEND_ADDITIVE &&
          !wer_combos_set(&scene->arena, &material->combos, "ADDITIVE", 1)))
         return wer_fail_memory(err);

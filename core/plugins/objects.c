@@ -6,6 +6,10 @@
 
 enum { FIRST_OBJECT_ENTITY = WER_SCENE_ENTITY + 1 };
 
+static const struct wer_node default_node = {
+    .parent = WER_NONE, .pose = { .scale = { { 1, 1, 1 } } }, .parallax_depth = { 1, 1 }, .visible = true
+};
+
 struct objects {
     int node;
 };
@@ -20,10 +24,15 @@ int wer_entity_of_id(const struct wer_engine *engine, int id)
     return entity_of_index(wer_scene_find(engine->config.scene, id));
 }
 
-mat4s wer_compose_transform(vec3s origin, vec3s angles, vec3s scale)
+static struct wer_node read_node(const struct wer_object *object)
 {
-    mat4s matrix = glms_rotate_z(glms_translate_make(origin), angles.z);
-    return glms_scale(glms_rotate_x(glms_rotate_y(matrix, angles.y), angles.x), scale);
+    struct wer_node node = default_node;
+    node.object = object;
+    node.parent = entity_of_index(object->parent);
+    node.visible = wer_get_bool(object->fields, "visible", true);
+    node.pose = wer_pose_read(object->fields);
+    wer_get_vector(object->fields, "parallaxDepth", node.parallax_depth, 2);
+    return node;
 }
 
 // Walks up from each node, since a parent may come later in the list.
@@ -39,8 +48,7 @@ static bool place_nodes(struct wer_engine *engine, void *state, struct wer_error
         node->shown = !node->object->excluded;
         for (const struct wer_node *up = node; up;
              up = wer_world_get(&engine->world, up->parent, self->node)) {
-            node->world =
-                glms_mat4_mul(wer_compose_transform(up->origin, up->angles, up->scale), node->world);
+            node->world = glms_mat4_mul(wer_pose_matrix(up->pose), node->world);
             node->shown &= up->visible;
             node->root = up;
         }
@@ -50,13 +58,10 @@ static bool place_nodes(struct wer_engine *engine, void *state, struct wer_error
 
 bool wer_objects_plugin(struct wer_engine *engine, struct wer_error *err)
 {
-    static const struct wer_node defaults = {
-        .parent = WER_NONE, .scale = { { 1, 1, 1 } }, .parallax_depth = { 1, 1 }, .visible = true
-    };
     const struct wer_scene *scene = engine->config.scene;
     struct objects *self = wer_engine_alloc(engine, sizeof(*self), err);
-    if (!self ||
-        (self->node = wer_world_register(&engine->world, WER_NODE, sizeof(defaults), &defaults, err)) < 0)
+    if (!self || (self->node = wer_world_register(&engine->world, WER_NODE, sizeof(struct wer_node),
+                                                  &default_node, err)) < 0)
         return false;
     if (engine->world.entity_count != FIRST_OBJECT_ENTITY)
         return wer_fail(err, WER_E_USAGE, "the objects plugin must run before any other spawns an entity");
@@ -68,15 +73,9 @@ bool wer_objects_plugin(struct wer_engine *engine, struct wer_error *err)
             wer_world_add(&engine->world, wer_world_spawn(&engine->world, err), self->node, err);
         if (!node)
             return false;
-        node->object = object;
-        node->parent = entity_of_index(object->parent);
-        node->visible = wer_get_bool(object->fields, "visible", true);
-        wer_get_vector(object->fields, "origin", node->origin.raw, 3);
-        wer_get_vector(object->fields, "angles", node->angles.raw, 3);
-        wer_get_vector(object->fields, "scale", node->scale.raw, 3);
-        wer_get_vector(object->fields, "parallaxDepth", node->parallax_depth, 2);
+        *node = read_node(object);
         if (centre_next_image && strcmp(object->kind, "image") == 0) {
-            node->origin = (vec3s){ { (float)scene->width / 2, (float)scene->height / 2, 0 } };
+            node->pose.origin = (vec3s){ { (float)scene->width / 2, (float)scene->height / 2, 0 } };
             centre_next_image = false;
         }
     }

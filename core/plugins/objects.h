@@ -2,13 +2,14 @@
 #pragma once
 
 #include "core/engine/engine.h"
+#include "core/format/pose.h"
 
 #define WER_NODE "node"
 
 struct wer_node {
     const struct wer_object *object;
     int parent; // entity, or WER_NONE
-    vec3s origin, angles, scale;
+    struct wer_pose pose;
     float parallax_depth[2];
     bool visible;
 
@@ -20,6 +21,3 @@ struct wer_node {
 
 // The entity of the object with this id, or WER_NONE.
 int wer_entity_of_id(const struct wer_engine *engine, int id);
-
-// T(origin) * Rz * Ry * Rx * S(scale)
-mat4s wer_compose_transform(vec3s origin, vec3s angles, vec3s scale);

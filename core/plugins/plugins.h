@@ -10,6 +10,7 @@ bool wer_environment_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_layers_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_image_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_shape_plugin(struct wer_engine *engine, struct wer_error *err);
+bool wer_particles_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_bloom_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_present_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_unsupported_plugin(struct wer_engine *engine, struct wer_error *err);

@@ -28,6 +28,8 @@ struct wer_render_opts {
     double start;         // 0: scene time of the first frame, in seconds
     double speed;         // 1: scene seconds for each second of the clip
     int64_t clock;        // 2025-06-01T10:09:30: local time at scene time 0, as seconds since 1970
+    uint64_t seed;        // 0: each layer's random numbers follow from this and its id
+    bool cold;            // false: particles start in their steady state, not empty as on a desktop
     bool hdr;             // true: use HDR where the scene asks for it
     enum wer_plan_kind plan;
     enum wer_backend backend;

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { QUADS_A_CALL = 4096 };
+
 static const char overlay_vertex[] =
     "#version 330\n"
     "void main() { gl_Position = vec4(gl_VertexID / 2 * 2 - 1, gl_VertexID % 2 * 2 - 1, 0, 1); }";
@@ -27,6 +29,17 @@ static unsigned make_sampler(const struct wer_gl *gl, struct wer_sampling sampli
     return sampler;
 }
 
+static void bind_quad_indices(const struct wer_gl *gl)
+{
+    uint16_t indices[6 * QUADS_A_CALL];
+    for (int i = 0; i < WER_COUNT(indices); i++)
+        indices[i] = i / 6 * 4 + (const int[]){ 0, 1, 2, 2, 1, 3 }[i % 6];
+    GLuint buffer;
+    gl->glGenBuffers(1, &buffer);
+    gl->glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffer);
+    gl->glBufferData(GL_ELEMENT_ARRAY_BUFFER, sizeof(indices), indices, GL_STATIC_DRAW);
+}
+
 void wer_runner_init(struct wer_runner *runner, const struct wer_gl *gl)
 {
     *runner = (struct wer_runner){ .gl = gl,
@@ -38,6 +51,7 @@ void wer_runner_init(struct wer_runner *runner, const struct wer_gl *gl)
     GLuint array;
     gl->glGenVertexArrays(1, &array);
     gl->glBindVertexArray(array);
+    bind_quad_indices(gl);
     gl->glGenBuffers(1, &runner->vertices);
     gl->glBindBuffer(GL_ARRAY_BUFFER, runner->vertices);
     gl->glGenBuffers(WER_SHADER_STAGES, runner->blocks);
@@ -94,18 +108,23 @@ static void bind_uniforms(const struct wer_runner *runner, const struct wer_step
     }
 }
 
-static void draw_quad(const struct wer_gl *gl, const struct wer_vertex corners[4])
+// Every mesh shares one list of indices, and is drawn in as many parts as that needs.
+static void draw_mesh(const struct wer_gl *gl, const struct wer_mesh *mesh)
 {
-    gl->glBufferData(GL_ARRAY_BUFFER, 4 * sizeof(*corners), corners, GL_STREAM_DRAW);
+    GLsizei stride = mesh->stride * (GLsizei)sizeof(float);
     for (int i = 0; i < WER_ATTRIBUTES; i++) {
-        (i == WER_ATTRIBUTE_POSITION || i == WER_ATTRIBUTE_UV ? gl->glEnableVertexAttribArray
-                                                              : gl->glDisableVertexAttribArray)(i);
         gl->glVertexAttrib4fv(i, wer_attribute_default(i));
+        (mesh->streams[i].width ? gl->glEnableVertexAttribArray : gl->glDisableVertexAttribArray)(i);
+        if (mesh->streams[i].width)
+            gl->glVertexAttribPointer(i, mesh->streams[i].width, GL_FLOAT, GL_FALSE, stride,
+                                      (void *)(mesh->streams[i].offset * sizeof(float)));
     }
-    gl->glVertexAttribPointer(WER_ATTRIBUTE_POSITION, 3, GL_FLOAT, GL_FALSE, sizeof(*corners), NULL);
-    gl->glVertexAttribPointer(WER_ATTRIBUTE_UV, 2, GL_FLOAT, GL_FALSE, sizeof(*corners),
-                              (void *)offsetof(struct wer_vertex, uv));
-    gl->glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    for (int first = 0; first < mesh->quads; first += QUADS_A_CALL) {
+        int quads = WER_MIN(mesh->quads - first, QUADS_A_CALL);
+        gl->glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)4 * quads * stride,
+                         mesh->vertices + (size_t)4 * first * mesh->stride, GL_STREAM_DRAW);
+        gl->glDrawElements(GL_TRIANGLES, 6 * quads, GL_UNSIGNED_SHORT, NULL);
+    }
 }
 
 static bool draw(struct wer_runner *runner, const struct wer_step *step, struct wer_error *err)
@@ -121,7 +140,11 @@ static bool draw(struct wer_runner *runner, const struct wer_step *step, struct 
     set_blending(gl, &step->recipe);
     bind_inputs(runner, step, program->shader.sampled_slots);
     bind_uniforms(runner, step, program);
-    draw_quad(gl, step->recipe.corners);
+    const struct wer_mesh quad = { step->recipe.corners[0].position,
+                                   1,
+                                   5,
+                                   { [WER_ATTRIBUTE_POSITION] = { 0, 3 }, [WER_ATTRIBUTE_UV] = { 3, 2 } } };
+    draw_mesh(gl, step->mesh ? step->mesh : &quad);
     runner->passes_drawn++;
     return true;
 }

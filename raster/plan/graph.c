@@ -120,7 +120,7 @@ static bool read_slot(struct builder *b, const struct wer_pass *pass, int slot,
         return (reading->pictures[slot] = picture_of(b, input->surface)) != NULL;
 
     struct wer_view view =
-        wer_choose_view(b->frame, pass, slot, b->plan == WER_PLAN_NAIVE ? NULL : footprint);
+        wer_choose_view(b->frame, pass, slot, b->plan == WER_PLAN_NAIVE || pass->mesh ? NULL : footprint);
     struct wer_target *target = b->loader.load(b->loader.user, &view, b->err);
     if (!target)
         return false;
@@ -169,13 +169,17 @@ static bool add_draw(struct builder *b, const struct wer_pass *pass, const struc
     memcpy(recipe->sampling, reading->sampling, sizeof(recipe->sampling));
     memcpy(step->sources, reading->pictures, sizeof(reading->pictures));
     step->label = pass->label;
+    if ((step->mesh = pass->mesh))
+        recipe->mesh_hash =
+            XXH3_64bits(pass->mesh->vertices, sizeof(float) * 4 * pass->mesh->quads * pass->mesh->stride);
     step->uniform_rows = recipe->program->block_rows[WER_VERTEX] + recipe->program->block_rows[WER_FRAGMENT];
     if (!(step->uniforms = wer_arena_alloc(&b->graph->arena, step->uniform_rows, sizeof(*step->uniforms))))
         return wer_fail_memory(b->err);
 
     struct wer_step *under = step->sources[WER_UNDER] = pass->fresh ? NULL : b->contents[pass->target];
     judge_coverage(b, pass, footprint, step);
-    step->varies_itself = wer_fill_uniforms(b->frame, pass, footprint, step->uniforms) || reading->varies;
+    step->varies_itself =
+        wer_fill_uniforms(b->frame, pass, footprint, step->uniforms) || reading->varies || pass->mesh;
     step->varies = step->varies_itself || (under && under->varies && !(step->opaque && step->covers));
     b->contents[pass->target] = step;
     return true;

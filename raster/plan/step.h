@@ -28,6 +28,7 @@ struct wer_recipe {
     int size[2];
     float clear[4]; // the background, if there is nothing under it
     struct wer_vertex corners[4];
+    uint64_t mesh_hash;
     enum wer_blend blend;
     enum wer_alpha_rule alpha;
     struct wer_sampling sampling[WER_SLOTS];
@@ -41,6 +42,7 @@ struct wer_step {
     struct wer_recipe recipe;
     float (*uniforms)[4];
     int uniform_rows;
+    const struct wer_mesh *mesh; // the frame's, if it draws one
     struct wer_step *sources[WER_SOURCES];
 
     bool of_layer;

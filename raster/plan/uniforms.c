@@ -1,5 +1,7 @@
 #include "raster/plan/uniforms.h"
 
+#include "core/format/pose.h"
+
 #include <string.h>
 
 enum matrix {
@@ -58,13 +60,6 @@ static void find_matrices(struct context *c, const struct wer_footprint *footpri
     }
 }
 
-static mat4s invert(mat4s matrix)
-{
-    if (glms_vec4_norm2(matrix.col[2]) == 0) // a flat layer's scale may have no depth
-        matrix.raw[2][2] = 1;
-    return glms_mat4_inv(matrix);
-}
-
 static bool fill_matrix(const struct context *c, const char *name, float out[16], bool *varies)
 {
     for (int i = 0; i < MATRICES; i++) {
@@ -73,7 +68,7 @@ static bool fill_matrix(const struct context *c, const char *name, float out[16]
         const char *suffix = name + strlen(matrix_names[i]);
         if (*suffix && strcmp(suffix, "Inverse") != 0)
             continue;
-        mat4s matrix = *suffix ? invert(c->matrices[i]) : c->matrices[i];
+        mat4s matrix = *suffix ? wer_invert(c->matrices[i]) : c->matrices[i];
         memcpy(out, matrix.raw, sizeof(matrix.raw));
         *varies |= c->moves && (c->pass->role == WER_ROLE_PLACED || i >= LAYER_MODEL);
         return true;
@@ -92,7 +87,7 @@ static vec4s resolution_of(const struct wer_frame *frame, const struct wer_input
         return glms_vec4_broadcast(2);
     const struct wer_tex_level *stored =
         wer_tex_top_level(input->texture, input->sprite ? input->sprite->page : 0);
-    const int *image = input->texture->picture_size;
+    const int *image = input->sprite ? input->texture->picture_size : input->texture->image_size;
     return (vec4s){ { (float)stored->width, (float)stored->height, (float)image[0], (float)image[1] } };
 }
 

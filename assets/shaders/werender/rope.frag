@@ -1,0 +1,1 @@
+#include "genericparticle.frag"

@@ -1,0 +1,259 @@
+// The operators that move particles, and the forces that act on them.
+#include "core/particles/system.h"
+
+enum { GRAVITY_IN_SCENE_AXES = 1 };
+enum { ATTRACTION_KILLS = 1, ATTRACTION_CAPPED = 2 };
+enum { VORTEX_ENDLESS = 1, VORTEX_HOLDS_RADIUS = 2, VORTEX_RING = 4 };
+enum { FLOCK_CAPPED = 1, FLOCK_SUBSET = 200, MAX_FLOCKMATES = 2000 };
+
+WER_VECTORISED static void integrate(const struct wer_step_context *step, int value_channel, int rate_channel,
+                                     vec3s force, float drag, const float *weight)
+{
+    const float dt = step->dt, loss = fminf(drag * step->k, 1);
+    for (int axis = 0; axis < 3; axis++) {
+        float *restrict value = wer_channel(step->store, value_channel + axis), *restrict rate = wer_channel(
+                                                                                    step->store,
+                                                                                    rate_channel + axis);
+        const float gain = force.raw[axis] * step->overrides->speed * dt;
+        for (int i = 0, count = step->store->count; i < count; i++) {
+            float share = weight ? weight[i] : 1, gained = rate[i] + gain * share;
+            value[i] += gained * dt * share;
+            rate[i] = gained * (1 - loss * share);
+        }
+    }
+}
+
+static void move(const struct wer_element *e, const struct wer_step_context *step, int first)
+{
+    (void)first;
+    bool turned = e->flags & GRAVITY_IN_SCENE_AXES && !(step->system->design->flags & WER_WORLD_SPACE);
+    integrate(step, WER_POSITION, WER_VELOCITY,
+              turned ? glms_mat3_mulv(glms_mat4_pick3t(step->system->matrix), e->gravity) : e->gravity,
+              e->drag, NULL);
+}
+
+static void turn(const struct wer_element *e, const struct wer_step_context *step, int first)
+{
+    (void)first;
+    integrate(step, WER_ROTATION, WER_SPIN, e->force, e->drag, wer_channel(step->store, WER_WEIGHT));
+}
+
+static void push(const struct wer_store *store, int channel, int i, vec3s direction, float amount)
+{
+    wer_store_add(store, channel, i, glms_vec3_scale(direction, amount * wer_channel(store, WER_WEIGHT)[i]));
+}
+
+static void oscillate(const struct wer_element *e, const struct wer_step_context *step, int first)
+{
+    const struct wer_store *store = step->store;
+    for (int i = first; i < store->count; i++) {
+        float luck = wer_channel(store, WER_LUCK)[i],
+              frequency = wer_mix(e->frequencymin, e->frequencymax, luck) * step->overrides->speed;
+        float now = wer_channel(store, WER_AGE)[i] + wer_mix(e->phasemin, e->phasemax, luck),
+              later = now + WER_TURN * luck;
+        float across = sinf(frequency * now) - sinf(frequency * (now - step->dt)),
+              up = sinf(frequency * later) - sinf(frequency * (later - step->dt));
+        push(store, WER_POSITION, i, glms_vec3_mul(e->mask, (vec3s){ { across, up, across } }),
+             wer_mix(e->scalemin, e->scalemax, luck));
+    }
+}
+
+static void turbulence(const struct wer_element *e, const struct wer_step_context *step, int first)
+{
+    const struct wer_store *store = step->store;
+    for (int i = first; i < store->count; i++) {
+        float luck = wer_channel(store, WER_LUCK)[i],
+              drift = step->time * e->timescale + luck * (e->phasemax - e->phasemin);
+        vec3s p = glms_vec3_scale(glms_vec3_adds(wer_store_get(store, WER_POSITION, i), drift), e->scale),
+              force = e->mask;
+        for (int axis = 0; axis < 3; axis++)
+            if (force.raw[axis] != 0)
+                force.raw[axis] *=
+                    wer_noise(p.raw[(3 - axis) % 3], p.raw[(4 - axis) % 3], p.raw[(5 - axis) % 3]);
+        push(store, WER_VELOCITY, i, force,
+             wer_mix(e->speedmin.x, e->speedmax.x, luck) * step->overrides->speed * e->loudness * step->k);
+    }
+}
+
+// Nobody holds the cursor. Were it to push from where it rests, every clip would have a hole in its middle.
+static bool is_idle_cursor(const struct wer_element *e, const struct wer_step_context *step)
+{
+    return step->system->design->points[e->controlpoint].flags & WER_POINT_ON_CURSOR;
+}
+
+static void attract(const struct wer_element *e, const struct wer_step_context *step, int first)
+{
+    const struct wer_store *store = step->store;
+    for (int i = first; i < store->count && !is_idle_cursor(e, step); i++) {
+        vec3s position = wer_store_get(store, WER_POSITION, i),
+              towards = glms_vec3_sub(wer_point_at(step, e->controlpoint), position);
+        float distance = glms_vec3_norm(towards),
+              pull = (1 - distance / e->threshold) * e->scale * step->overrides->speed * step->k;
+        if (distance > 0 && distance < e->threshold)
+            push(store, WER_VELOCITY, i, towards,
+                 (e->flags & ATTRACTION_CAPPED ? fminf(pull, distance) : pull) / distance);
+        if (e->flags & ATTRACTION_KILLS) {
+            vec3s back = glms_vec3_sub(wer_store_get(store, WER_LAST_POSITION, i), position);
+            vec3s nearest =
+                glms_vec3_scale(back, wer_saturate(glms_vec3_dot(towards, back) / glms_vec3_norm2(back)));
+            if (glms_vec3_distance(towards, nearest) < e->deletethreshold)
+                wer_kill(store, i);
+        }
+    }
+}
+
+static vec3s vortex_offset(const struct wer_element *e, const struct wer_step_context *step, int i,
+                           vec3s axis)
+{
+    vec3s offset =
+        glms_vec3_sub(wer_store_get(step->store, WER_POSITION, i), wer_point_at(step, e->controlpoint));
+    return e->flags & VORTEX_ENDLESS ? wer_across(offset, axis) : offset;
+}
+
+static vec3s swirl(const struct wer_element *e, const struct wer_step_context *step, vec3s offset, vec3s axis,
+                   float outwards)
+{
+    float speed = wer_mix(e->speedinner, e->speedouter, outwards) * step->overrides->speed * e->loudness;
+    return glms_vec3_scale(glms_vec3_cross(glms_vec3_normalize(offset), axis), speed * step->k);
+}
+
+static void vortex(const struct wer_element *e, const struct wer_step_context *step, int first)
+{
+    vec3s axis = glms_vec3_normalize(e->axis),
+          shift = e->flags & VORTEX_ENDLESS ? wer_across(e->offset, axis) : e->offset;
+    for (int i = first; i < step->store->count && !is_idle_cursor(e, step); i++) {
+        vec3s offset = glms_vec3_sub(vortex_offset(e, step, i, axis), shift);
+        wer_store_add(step->store, WER_VELOCITY, i,
+                      swirl(e, step, offset, axis,
+                            wer_ramp(glms_vec3_norm(offset), e->distanceinner, e->distanceouter)));
+    }
+}
+
+static void vortex_with_ring(const struct wer_element *e, const struct wer_step_context *step, int first)
+{
+    vec3s axis = glms_vec3_normalize(glms_mat3_mulv(step->system->points[e->controlpoint].turn, e->axis));
+    for (int i = first; i < step->store->count && !is_idle_cursor(e, step); i++) {
+        vec3s offset = vortex_offset(e, step, i, axis),
+              next = wer_add_scaled(offset, wer_store_get(step->store, WER_VELOCITY, i), step->dt);
+        float radius = glms_vec3_norm(offset), gap = e->ringradius - radius, radial = 0;
+        float outwards = e->flags & VORTEX_RING ? wer_ramp(fabsf(gap) - e->ringwidth, 0, e->ringpulldistance)
+                                                : wer_ramp(radius, e->distanceinner, e->distanceouter);
+        if (e->flags & VORTEX_HOLDS_RADIUS && glms_vec3_norm(next) > 0)
+            radial += (radius / glms_vec3_norm(next) - 1) * e->centerforce / step->dt;
+        if (e->flags & VORTEX_RING && outwards > 0)
+            radial += (1 - outwards) * copysignf(1, gap) * e->ringpullforce * step->dt;
+        push(step->store, WER_VELOCITY, i,
+             wer_add_scaled(swirl(e, step, offset, axis, outwards), next, radial), 1);
+    }
+}
+
+// The change, as a multiple of the velocity, that brings it within a speed.
+static float excess_over(vec3s velocity, float limit)
+{
+    float speed = glms_vec3_norm(velocity);
+    return speed > limit && speed > 0 ? limit / speed - 1 : 0;
+}
+
+static void cap_velocity(const struct wer_element *e, const struct wer_step_context *step, int first)
+{
+    for (int i = first; i < step->store->count; i++) {
+        vec3s velocity = wer_store_get(step->store, WER_VELOCITY, i);
+        push(step->store, WER_VELOCITY, i, velocity, excess_over(velocity, e->maxspeed));
+    }
+}
+
+static void slow_near_point(const struct wer_element *e, const struct wer_step_context *step, int first)
+{
+    for (int i = first; i < step->store->count && !is_idle_cursor(e, step); i++) {
+        float distance = glms_vec3_distance(wer_store_get(step->store, WER_POSITION, i),
+                                            wer_point_at(step, e->controlpoint));
+        float reduction = wer_mix(e->reductioninner, e->reductionouter,
+                                  wer_ramp(distance, e->distanceinner, e->distanceouter));
+        push(step->store, WER_VELOCITY, i, wer_store_get(step->store, WER_VELOCITY, i),
+             -wer_saturate(step->dt * reduction));
+    }
+}
+
+static void keep_distance(const struct wer_element *e, const struct wer_step_context *step, int first)
+{
+    const struct wer_point *point = &step->system->points[e->controlpoint];
+    float strength = e->variablestrength == 0 ? 1 : wer_saturate(e->variablestrength * step->dt);
+    for (int i = first; i < step->store->count; i++) {
+        vec3s offset = glms_vec3_sub(wer_store_get(step->store, WER_POSITION, i), point->previous);
+        float correction = (e->distance - glms_vec3_norm(offset)) * strength;
+        push(step->store, WER_POSITION, i,
+             wer_add_scaled(glms_vec3_sub(point->position, point->previous), glms_vec3_normalize(offset),
+                            correction),
+             1);
+    }
+}
+
+static void keep_place_between(const struct wer_element *e, const struct wer_step_context *step, int first)
+{
+    const struct wer_point *start = &step->system->points[e->controlpointstart],
+                           *end = &step->system->points[e->controlpointend];
+    vec3s line = glms_vec3_sub(end->previous, start->previous);
+    for (int i = first; i < step->store->count; i++) {
+        vec3s offset = glms_vec3_sub(wer_store_get(step->store, WER_POSITION, i), start->previous);
+        float along = glms_vec3_dot(offset, line) / fmaxf(glms_vec3_norm2(line), 1e-20f);
+        push(step->store, WER_POSITION, i,
+             glms_vec3_lerp(glms_vec3_sub(start->position, start->previous),
+                            glms_vec3_sub(end->position, end->previous), along),
+             1);
+    }
+}
+
+static vec3s steer(const struct wer_element *e, const struct wer_store *store, int i)
+{
+    vec3s position = wer_store_get(store, WER_POSITION, i), velocity = wer_store_get(store, WER_VELOCITY, i);
+    vec3s apart = glms_vec3_zero(), together = glms_vec3_zero();
+    float crowding = 0, neighbours = 0;
+    for (int j = 0; j < store->count; j += store->count / MAX_FLOCKMATES + 1) {
+        vec3s away = glms_vec3_sub(position, wer_store_get(store, WER_POSITION, j));
+        float distance = glms_vec3_norm(away);
+        if (distance > 0 && distance < e->separationthreshold) {
+            apart =
+                wer_add_scaled(apart, away, (e->separationthreshold / distance - 1) * e->separationfactor);
+            crowding++;
+        }
+        if (j != i && distance < e->neighborthreshold) {
+            together = wer_add_scaled(
+                together, glms_vec3_sub(wer_store_get(store, WER_VELOCITY, j), velocity), e->alignmentfactor);
+            together = wer_add_scaled(together, away, -e->cohesionfactor);
+            neighbours++;
+        }
+    }
+    return wer_add_scaled(glms_vec3_divs(apart, fmaxf(crowding, 1)), together, 1 / fmaxf(neighbours, 1));
+}
+
+// Each step steers one subset, the more strongly, so that the work does not grow with the square of the
+// count.
+static void flock(const struct wer_element *e, const struct wer_step_context *step, int first)
+{
+    const struct wer_store *store = step->store;
+    int subsets = store->count / FLOCK_SUBSET + 1;
+    for (int i = first + (int)(wer_random_next(&step->system->random) % (uint64_t)subsets); i < store->count;
+         i += subsets) {
+        vec3s velocity = wer_add_scaled(wer_store_get(store, WER_VELOCITY, i), steer(e, store, i),
+                                        step->k * (float)subsets);
+        wer_store_set(store, WER_VELOCITY, i,
+                      wer_add_scaled(velocity, velocity,
+                                     e->flags & FLOCK_CAPPED ? excess_over(velocity, e->maxspeed) : 0));
+    }
+}
+
+const struct wer_element_kind wer_motion_kinds[] = {
+    { .name = "movement", .apply = move },
+    { .name = "angularmovement", .apply = turn },
+    { .name = "oscillateposition", .apply = oscillate },
+    { .name = "turbulence", .apply = turbulence },
+    { .name = "controlpointattract", .apply = attract },
+    { .name = "vortex", .apply = vortex },
+    { .name = "vortex_v2", .apply = vortex_with_ring },
+    { .name = "capvelocity", .apply = cap_velocity },
+    { .name = "reducemovementnearcontrolpoint", .apply = slow_near_point },
+    { .name = "maintaindistancetocontrolpoint", .apply = keep_distance },
+    { .name = "maintaindistancebetweencontrolpoints", .apply = keep_place_between },
+    { .name = "boids", .apply = flock },
+    { 0 },
+};

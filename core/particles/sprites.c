@@ -1,0 +1,88 @@
+// A quad for each particle. Its corners are left to the vertex shader, which may be the scene's own.
+#include "core/particles/geometry.h"
+
+#include <string.h>
+
+const struct wer_element_kind wer_renderer_kinds[] = {
+    { .name = "sprite" }, { .name = "spritetrail" }, { .name = "rope" }, { .name = "ropetrail" }, { 0 },
+};
+
+struct vertex {
+    vec3s position;
+    float u, v, roll, size;
+    vec3s colour;
+    float alpha;
+    vec3s velocity;
+    float phase, pitch, yaw;
+};
+
+#define STREAM(member, width)                                  \
+    {                                                          \
+        offsetof(struct vertex, member) / sizeof(float), width \
+    }
+
+vec3s wer_batch_shift(const struct wer_batch *batch, const struct wer_particles *system)
+{
+    const struct wer_particles *first = batch->systems.items[0];
+    if (system->design->flags & WER_WORLD_SPACE)
+        return glms_vec3_zero();
+    vec3s place =
+        glms_vec3_lerp(glms_vec3(system->matrix.col[3]), system->last_translation, 1 - batch->fraction);
+    return glms_mat4_mulv3(first->inverse, glms_vec3_sub(place, glms_vec3(first->matrix.col[3])), 0);
+}
+
+static struct vertex describe(const struct wer_batch *batch, const struct wer_particles *system, int i)
+{
+    const struct wer_store *store = &system->store;
+    const struct wer_design *design = system->design;
+    vec3s rotation = wer_batch_between(batch, store, WER_ROTATION, i);
+    float age = wer_channel(store, WER_AGE)[i] - (1 - batch->fraction) * design->overrides.rate / 60;
+    float life = glm_clamp(age / wer_channel(store, WER_LIFETIME)[i], 0, 0.9999f);
+    return (struct vertex){
+        .position = wer_batch_between(batch, store, WER_POSITION, i),
+        .pitch = rotation.x,
+        .yaw = rotation.y,
+        .roll = rotation.z,
+        .size = wer_channel(store, WER_SIZE)[i],
+        .colour = wer_store_get(store, WER_COLOUR, i),
+        .alpha = wer_channel(store, WER_ALPHA)[i],
+        .velocity = wer_store_get(store, WER_VELOCITY, i),
+        .phase = design->random_frame ? wer_channel(store, WER_LUCK)[i] : life * design->sequence_multiplier,
+    };
+}
+
+void wer_build_sprites(struct wer_arena *arena, const struct wer_batch *batch,
+                       const struct wer_element *renderer, struct wer_mesh *mesh)
+{
+    size_t most = 0;
+    for (int i = 0; i < batch->systems.count; i++)
+        most += batch->systems.items[i]->store.count;
+    struct vertex *out = WER_NEW(arena, struct vertex, 4 * most);
+    *mesh = (struct wer_mesh){
+        .vertices = (const float *)out,
+        .stride = sizeof(*out) / sizeof(float),
+        .streams = { [WER_ATTRIBUTE_POSITION] = STREAM(position, 3),
+                     [WER_ATTRIBUTE_UV] = STREAM(u, 4),
+                     [WER_ATTRIBUTE_COLOUR] = STREAM(colour, 4),
+                     [WER_ATTRIBUTE_UV1] = STREAM(velocity, 4),
+                     [WER_ATTRIBUTE_UV2] = STREAM(pitch, 2) },
+    };
+    bool trails = strcmp(renderer->kind->name, "spritetrail") == 0;
+    for (int s = 0; out && s < batch->systems.count; s++) {
+        const struct wer_particles *system = batch->systems.items[s];
+        vec3s shift = wer_batch_shift(batch, system);
+        for (int i = 0; i < system->store.count; i++) {
+            struct vertex vertex = describe(batch, system, i);
+            bool unseen = vertex.alpha <= 0 && system->design->material.blend != WER_BLEND_REPLACE;
+            if (unseen || vertex.size == 0 || (trails && glms_vec3_norm2(vertex.velocity) == 0))
+                continue;
+            vertex.position = glms_vec3_add(vertex.position, shift);
+            for (int corner = 0; corner < 4; corner++) {
+                vertex.u = corner < 2 ? 0 : 1;
+                vertex.v = (float)(corner % 2);
+                *out++ = vertex;
+            }
+            mesh->quads++;
+        }
+    }
+}

@@ -1,0 +1,22 @@
+// The state of a particle layer, shared by the plugin (particles.c) and its drawing (particles_draw.c).
+#pragma once
+
+#include "core/particles/geometry.h"
+#include "core/plugins/camera.h"
+#include "core/plugins/drawable.h"
+
+struct wer_particle_layer {
+    const struct wer_node *node;
+    const struct wer_camera *camera;
+    wer_designs designs;
+    struct wer_paint **paints; // by design, and then by renderer; one with no shader is left out
+    struct wer_simulation simulation;
+    struct wer_particles *root;  // NULL until the layer is loaded
+    struct wer_paint straighten; // for a layer that has effects
+};
+
+// Fails if the layer's own material does. A child's that fails is reported, and that child is not drawn.
+bool wer_particles_load_paints(struct wer_engine *engine, struct wer_particle_layer *layer,
+                               struct wer_error *err);
+
+void wer_particles_paint(const void *layer, const struct wer_brush *brush);

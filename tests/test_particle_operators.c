@@ -1,0 +1,259 @@
+// Operators and children, against their formulas.
+#include "tests/support/particles.h"
+
+#define DT (1.0 / 60)
+
+// One particle at (30, 40, 0), moving at (6, 0, 0), that lives for a second. Point 1 is at (100, 0, 0).
+static struct rig *start_one(const char *operators, const char *layer_fields)
+{
+    return start_particles(TEXT("'controlpoint': [{}, {'offset': '100 0 0'}, {'flags': 1}], 'emitter': "
+                                "[{'name': 'boxrandom', 'distancemax': 0, 'origin': '30 40 0',"
+                                " 'rate': 0, 'instantaneous': 1}], 'initializer': [" FIXED_VECTOR(
+                                    "velocityrandom", "6 0 0") "], 'operator': [%s]",
+                                operators),
+                           layer_fields);
+}
+
+static vec3s after(const char *operators, int steps, int channel)
+{
+    return wer_store_get(run_particles(start_one(operators, ""), steps)->store, channel, 0);
+}
+
+static double luck(void)
+{
+    return after("", 1, WER_LUCK).x;
+}
+
+static void movement_integrates_gravity_and_drag(void **state)
+{
+    (void)state;
+    ASSERT_VECTOR(after("", 30, WER_POSITION), 30, 40, 0);
+    ASSERT_VECTOR(after("{'name': 'movement', 'gravity': '0 -120 0'}", 30, WER_POSITION), 33,
+                  40 - 120 * DT * DT * 30 * 31 / 2, 0);
+    ASSERT_VECTOR(after("{'name': 'movement', 'drag': 6}", 10, WER_VELOCITY), 6 * pow(0.9, 10), 0, 0);
+    ASSERT_VECTOR(after("{'name': 'angularmovement', 'force': '0 0 60'}", 2, WER_ROTATION), 0, 0, 3 * DT);
+    struct rig *rig = run_particles(
+        start_one("{'name': 'movement', 'gravity': '0 -60 0', 'flags': 1}", "'angles': '0 0 1.5707963'"), 1);
+    ASSERT_VECTOR(wer_store_get(rig->store, WER_VELOCITY, 0), 5, 0, 0);
+}
+
+static void appearance_follows_life(void **state)
+{
+    (void)state;
+    const char *fade = "{'name': 'alphafade', 'fadeintime': 0.2, 'fadeouttime': 0.6}";
+    ASSERT_NEAR(after(fade, 7, WER_ALPHA).x, 0.5, 1e-4);
+    ASSERT_NEAR(after(fade, 31, WER_ALPHA).x, 1, 1e-4);
+    ASSERT_NEAR(after(fade, 55, WER_ALPHA).x, 0.25, 1e-4);
+    ASSERT_NEAR(after("{'name': 'sizechange', 'starttime': 0.25, 'endvalue': 4}", 31, WER_SIZE).x, 1, 1e-4);
+    ASSERT_NEAR(after("{'name': 'alphachange'}", 16, WER_ALPHA).x, 0.75, 1e-4);
+    ASSERT_VECTOR(after("{'name': 'colorchange', 'endtime': 0.5, 'endvalue': '1 0.5 0'}", 16, WER_COLOUR), 1,
+                  0.75, 0.5);
+    assert_int_equal(run_particles(start_one("", ""), 62)->store->count, 0);
+}
+
+static void oscillators_share_the_particles_luck(void **state)
+{
+    (void)state;
+    double r = luck(), wave = r * (1 + sin((1 + 9 * r) * (0.5 + 2 * M_PI * r))) / 2, f = 1 + 4 * r,
+           a = 2 * M_PI * r;
+    ASSERT_NEAR(after("{'name': 'oscillatealpha'}", 31, WER_ALPHA).x, wave, 1e-4);
+    ASSERT_NEAR(after("{'name': 'oscillatesize'}", 31, WER_SIZE).x, 0.5 * (0.8 + 0.4 * wave), 1e-4);
+    ASSERT_NEAR(after("{'name': 'oscillatealpha', 'blendinstart': 0.4, 'blendinend': 0.8}", 31, WER_ALPHA).x,
+                1 + (wave - 1) * 0.25, 1e-4);
+    ASSERT_VECTOR(after("{'name': 'oscillateposition'}", 31, WER_POSITION),
+                  30 + 10 * r * (sin(f * (a + 0.5)) - sin(f * (a - DT))),
+                  40 + 10 * r * (sin(f * (2 * a + 0.5)) - sin(f * (2 * a - DT))), 0);
+}
+
+static void forces_follow_their_formulas(void **state)
+{
+    (void)state;
+    float x = (30 + 20.0f / 60) * 0.01f, y = (40 + 20.0f / 60) * 0.01f, z = 20.0f / 60 * 0.01f;
+    double gust = (500 + 500 * luck()) * DT;
+    ASSERT_VECTOR(after("{'name': 'turbulence'}", 1, WER_VELOCITY), 6 + gust * wer_noise(x, y, z),
+                  gust * wer_noise(z, x, y), 0);
+    ASSERT_VECTOR(after("{'name': 'controlpointattract', 'scale': 600, 'threshold': 100}", 1, WER_VELOCITY),
+                  6 - 3, -4, 0);
+    ASSERT_VECTOR(after("{'name': 'controlpointattract', 'scale': 1e6}", 1, WER_VELOCITY), 6 - 30, -40, 0);
+    ASSERT_VECTOR(
+        after("{'name': 'controlpointattract', 'controlpoint': 2, 'threshold': 9999}", 1, WER_VELOCITY), 6, 0,
+        0); // an idle cursor
+    assert_int_equal(
+        run_particles(start_one("{'name': 'controlpointattract', 'flags': 1, 'deletethreshold': 60}", ""), 2)
+            ->store->count,
+        0);
+
+    const char *fields = "'distanceinner': 0, 'distanceouter': 100, 'speedinner': 600";
+    ASSERT_VECTOR(after(TEXT("{'name': 'vortex', %s}", fields), 1, WER_VELOCITY), 6 + 4, -3, 0);
+    ASSERT_VECTOR(after(TEXT("{'name': 'vortex_v2', %s}", fields), 1, WER_VELOCITY), 6 + 4, -3, 0);
+    double hold = (50 / hypot(30.1, 40) - 1) * 60, pull = 0.5 * 6 * DT;
+    ASSERT_VECTOR(after("{'name': 'vortex_v2', 'speedinner': 0, 'flags': 2}", 1, WER_VELOCITY),
+                  6 + 30.1 * hold, 40 * hold, 0);
+    ASSERT_VECTOR(
+        after("{'name': 'vortex_v2', 'speedinner': 0, 'flags': 4, 'ringradius': 125, 'ringpullforce': 6}", 1,
+              WER_VELOCITY),
+        6 + 30.1 * pull, 40 * pull, 0);
+}
+
+static void limits_on_speed_and_distance(void **state)
+{
+    (void)state;
+    ASSERT_VECTOR(after("{'name': 'capvelocity', 'maxspeed': 2}", 1, WER_VELOCITY), 2, 0, 0);
+    ASSERT_VECTOR(after("{'name': 'reducemovementnearcontrolpoint', 'distanceinner': 0, 'distanceouter': "
+                        "100, 'reductioninner': 60}",
+                        1, WER_VELOCITY),
+                  3, 0, 0);
+    ASSERT_VECTOR(after("{'name': 'maintaindistancetocontrolpoint', 'distance': 10}", 1, WER_POSITION), 6, 8,
+                  0);
+    ASSERT_VECTOR(after("{'name': 'maintaindistancetocontrolpoint', 'distance': 10, 'variablestrength': 30}",
+                        1, WER_POSITION),
+                  18, 24, 0);
+    struct rig *rig = start_one("{'name': 'maintaindistancebetweencontrolpoints', 'controlpointend': 2}", "");
+    rig->simulation.cursor.x += 100;
+    ASSERT_VECTOR(wer_store_get(run_particles(rig, 1)->store, WER_POSITION, 0), 30 + 100 * 0.07, 40, 0);
+}
+
+static void boids_steer_by_their_neighbours(void **state)
+{
+    (void)state;
+    struct rig *rig = run_particles(start_particles(BURST(2) ", 'operator': [{'name': 'boids'}]", ""), 1);
+    wer_store_set(rig->store, WER_POSITION, 1, (vec3s){ { 10, 0, 0 } });
+    wer_store_set(rig->store, WER_VELOCITY, 1, (vec3s){ { 0, 60, 0 } });
+    ASSERT_VECTOR(wer_store_get(run_particles(rig, 1)->store, WER_VELOCITY, 0), DT * (15 * -10 + 2 * 10), 1,
+                  0);
+}
+
+static void collisions_push_out_and_respond(void **state)
+{
+    (void)state;
+    const char *wall = "{'name': 'collisionplane', 'plane': '-1 0 0', 'distance': -20";
+    ASSERT_VECTOR(after(TEXT("%s}", wall), 1, WER_POSITION), 20, 40, 0);
+    ASSERT_VECTOR(after(TEXT("%s}", wall), 1, WER_VELOCITY), -3, 0, 0);
+    ASSERT_VECTOR(after(TEXT("%s, 'collisionbehavior': 'stop'}", wall), 1, WER_VELOCITY), 0, 0, 0);
+    assert_int_equal(
+        run_particles(start_one(TEXT("%s, 'collisionbehavior': 'delete'}", wall), ""), 2)->store->count, 0);
+    const char *ball = "{'name': 'collisionsphere', 'origin': '-40 0 0', 'radius': 60, 'flags': 1, "
+                       "'controlpoint': 1, 'collisionbehavior': 'slide'}";
+    ASSERT_VECTOR(after(ball, 1, WER_POSITION), 60 - 36, 48, 0);
+    ASSERT_VECTOR(after(ball, 1, WER_VELOCITY), 6 - 0.6 * 3.6, 0.8 * 3.6, 0);
+    for (int size = 20; size <= 100; size += 80)
+        ASSERT_NEAR(after(TEXT("{'name': 'movement'}, {'name': 'collisionquad', 'origin': '31 0 0', 'plane': "
+                               "'-1 0 0', 'size': '%d 10'}",
+                               size),
+                          30, WER_VELOCITY)
+                        .x,
+                    size == 100 ? -3 : 6, 1e-4);
+    ASSERT_VECTOR(
+        wer_store_get(
+            run_particles(start_one("{'name': 'collisionbounds'}", "'origin': '990 0 0'"), 1)->store,
+            WER_POSITION, 0),
+        10, 40, 0);
+    ASSERT_VECTOR(after("{'name': 'collisionbox'}", 1, WER_POSITION), 30, 40, 0);
+}
+
+static void values_can_be_remapped(void **state)
+{
+    (void)state;
+    const struct {
+        const char *fields;
+        int channel;
+        double expected;
+    } cases[] = {
+        { "'inputrangemax': 0.125", WER_SIZE, 0.5 },
+        { "'inputrangemax': 0.125, 'flags': 0", WER_SIZE, 1 },
+        { "'output': 'opacity', 'transformfunction': 'sine'", WER_ALPHA, 0.5 },
+        { "'output': 'opacity', 'transformfunction': 'square', 'transforminputscale': 3", WER_ALPHA, 1 },
+        { "'output': 'opacity', 'transformfunction': 'saw', 'transforminputscale': 5", WER_ALPHA, 0.25 },
+        { "'output': 'opacity', 'transformfunction': 'triangle', 'transforminputscale': 3.2", WER_ALPHA,
+          0.4 },
+        { "'input': 'distancetocontrolpoint', 'inputrangemax': 100, 'operation': 'add'", WER_SIZE, 1 },
+        { "'input': 'positionbetweentwocontrolpoints', 'operation': 'subtract'", WER_SIZE, 0.2 },
+        { "'input': 'position', 'inputcomponent': 'sum', 'inputrangemax': 100, 'output': 'color', "
+          "'outputcomponent': 'y'",
+          WER_COLOUR + 1, 0.7 },
+        { "'output': 'speed', 'operation': 'remap', 'outputrangemin': 1, 'outputrangemax': 9", WER_VELOCITY,
+          3 },
+        { "'input': 'runtime', 'output': 'rotation', 'operation': 'remap'", WER_ROTATION + 2, 16 * DT },
+    };
+    for (int i = 0; i < WER_COUNT(cases); i++)
+        ASSERT_NEAR(after(TEXT("{'name': 'remapvalue', %s}", cases[i].fields), 16, cases[i].channel).x,
+                    cases[i].expected, 1e-3);
+}
+
+// Three red particles that move right at 60 a second, and live for half of one.
+static struct rig *start_parent(const char *entry, const char *child)
+{
+    put_particles("child", child);
+    return start_particles(
+        TEXT(BURST(3) ", 'initializer': [" FIXED("lifetimerandom", 0.505) "," FIXED_VECTOR(
+                 "velocityrandom",
+                 "60 0 0") "," FIXED_VECTOR("colorrandom",
+                                            "255 0 0") "], 'operator': [{'name': 'movement'}], 'children': "
+                                                       "[{'name': 'particles/child.json', %s}]",
+             entry),
+        "'origin': '100 0 0'");
+}
+
+static void children_start_where_and_when_their_type_says(void **state)
+{
+    (void)state;
+    const struct {
+        const char *entry;
+        int counts[3]; // instances after 10, 40 and 200 steps
+        double x;      // of the first, after 40
+    } cases[] = {
+        { "'origin': '5 0 0'", { 1, 1, 1 }, 105 },
+        { "'type': 'eventspawn', 'maxcount': 2", { 2, 2, 0 }, 100 },
+        { "'type': 'eventfollow'", { 3, 3, 0 }, 131 },
+        { "'type': 'eventdeath', 'origin': '5 0 0'", { 0, 3, 0 }, 136 },
+        { "'type': 'eventspawn', 'probability': 0", { 0, 0, 0 }, 0 },
+    };
+    for (int i = 0; i < WER_COUNT(cases); i++) {
+        struct rig *rig =
+            start_parent(cases[i].entry, i == 2 ? "'emitter': [{'name': 'boxrandom'}]" : BURST(1));
+        const struct wer_brood *brood = &rig->system->broods[0];
+        for (int check = 0; check < 3; check++) {
+            run_particles(rig, (int[]){ 10, 30, 160 }[check]);
+            assert_int_equal(brood->count, cases[i].counts[check]);
+            if (check == 1 && brood->first)
+                ASSERT_NEAR(brood->first->matrix.raw[3][0], cases[i].x, 1e-3);
+        }
+    }
+}
+
+static void children_inherit_values_and_points(void **state)
+{
+    (void)state;
+    struct rig *rig = start_parent(
+        "'type': 'eventfollow'",
+        BURST(1) ", 'initializer': [{'name': 'inheritinitialvaluefromevent', 'input': 'addvelocity'}],"
+                 " 'operator': [{'name': 'inheritvaluefromevent'}]");
+    const struct wer_particles *child = run_particles(rig, 2)->system->broods[0].first;
+    ASSERT_VECTOR(wer_store_get(&child->store, WER_VELOCITY, 0), 60, 0, 0);
+    ASSERT_VECTOR(wer_store_get(&child->store, WER_COLOUR, 0), 1, 0, 0);
+
+    rig = start_parent("'flags': 1, 'controlpointstartindex': 5, 'origin': '1 0 0'",
+                       "'controlpoint': [{'flags': 4}, {'flags': 12}, {'flags': 2, 'offset': '111 0 0'}]");
+    child = run_particles(rig, 10)->system->broods[0].first;
+    ASSERT_VECTOR(((vec3s){ { child->points[0].position.x, child->points[1].position.x,
+                              child->points[2].position.x } }),
+                  -1, 0, 10);
+    ASSERT_VECTOR(child->points[7].position, 9, 0, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(movement_integrates_gravity_and_drag),
+        TEST(appearance_follows_life),
+        TEST(oscillators_share_the_particles_luck),
+        TEST(forces_follow_their_formulas),
+        TEST(limits_on_speed_and_distance),
+        TEST(boids_steer_by_their_neighbours),
+        TEST(collisions_push_out_and_respond),
+        TEST(values_can_be_remapped),
+        TEST(children_start_where_and_when_their_type_says),
+        TEST(children_inherit_values_and_points),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
