@@ -227,8 +227,8 @@ static double difference_from(const struct wer_texture *texture, const char *exp
 {
     struct wer_bytes file;
     struct wer_image expected, image = decode(texture, 0, 0);
-    assert_true(wer_file_map(&test_arena, expected_path, &file, &err) &&
-                wer_picture_decode(file, &expected, &err));
+    if (!wer_file_map(&test_arena, expected_path, &file, &err) || !wer_picture_decode(file, &expected, &err))
+        fail_msg("%s", err.message);
     int channels = wer_format_channels(image.format);
     bool first_frame = texture->frames.count > 0 && expected.width == texture->picture_size[0];
     const float *origin = first_frame ? texture->frames.items[0].origin : (const float[]){ 0, 0 };

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 static const struct wer_diag kinds[] = {
-#define KIND(id, text, lacking) { WER_DIAG_##id, text, NULL, lacking },
+#define KIND(id, text, lacking) { text, NULL, WER_DIAG_##id, lacking },
     WER_DIAGS(KIND)
 #undef KIND
 };

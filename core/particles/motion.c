@@ -7,8 +7,9 @@ enum { VORTEX_ENDLESS = 1, VORTEX_HOLDS_RADIUS = 2, VORTEX_RING = 4 };
 enum { FLOCK_CAPPED = 1, FLOCK_SUBSET = 200, MAX_FLOCKMATES = 2000 };
 
 WER_VECTORISED static void integrate(const struct wer_step_context *step, int value_channel, int rate_channel,
-                                     vec3s force, float drag, const float *weight)
+                                     vec3s force, float drag, bool weighted)
 {
+    const float *weight = wer_channel(step->store, WER_WEIGHT);
     const float dt = step->dt, loss = fminf(drag * step->k, 1);
     for (int axis = 0; axis < 3; axis++) {
         float *restrict value = wer_channel(step->store, value_channel + axis), *restrict rate = wer_channel(
@@ -16,7 +17,7 @@ WER_VECTORISED static void integrate(const struct wer_step_context *step, int va
                                                                                     rate_channel + axis);
         const float gain = force.raw[axis] * step->overrides->speed * dt;
         for (int i = 0, count = step->store->count; i < count; i++) {
-            float share = weight ? weight[i] : 1, gained = rate[i] + gain * share;
+            float share = weighted ? weight[i] : 1, gained = rate[i] + gain * share;
             value[i] += gained * dt * share;
             rate[i] = gained * (1 - loss * share);
         }
@@ -29,13 +30,13 @@ static void move(const struct wer_element *e, const struct wer_step_context *ste
     bool turned = e->flags & GRAVITY_IN_SCENE_AXES && !(step->system->design->flags & WER_WORLD_SPACE);
     integrate(step, WER_POSITION, WER_VELOCITY,
               turned ? glms_mat3_mulv(glms_mat4_pick3t(step->system->matrix), e->gravity) : e->gravity,
-              e->drag, NULL);
+              e->drag, false);
 }
 
 static void turn(const struct wer_element *e, const struct wer_step_context *step, int first)
 {
     (void)first;
-    integrate(step, WER_ROTATION, WER_SPIN, e->force, e->drag, wer_channel(step->store, WER_WEIGHT));
+    integrate(step, WER_ROTATION, WER_SPIN, e->force, e->drag, true);
 }
 
 static void push(const struct wer_store *store, int channel, int i, vec3s direction, float amount)

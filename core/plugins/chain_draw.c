@@ -7,11 +7,11 @@ struct run {
     const struct wer_surface *buffer; // the model for the layer's pair of buffers
     int next;                         // the one of that pair that is not current
     bool wrote_next;
-    int own[WER_MAX_EFFECT_PASSES]; // the surfaces of the running effect's buffers
+    struct wer_input own[WER_MAX_EFFECT_PASSES]; // the running effect's buffers
 };
 
-static int add_own_surface(const struct run *run, const struct wer_link *link,
-                           const struct wer_effect_buffer *own)
+static struct wer_input add_own_surface(const struct run *run, const struct wer_link *link,
+                                        const struct wer_effect_buffer *own)
 {
     struct wer_surface surface = *run->buffer;
     bool fixed = own->size[0] > 0 && own->size[1] > 0;
@@ -28,15 +28,15 @@ static int add_own_surface(const struct run *run, const struct wer_link *link,
     for (int c = 0; c < 4; c++)
         surface.clear[c] = c == 3 && own->opaque ? 1 : own->clear[c];
     surface.history = own->feeds_back ? own : NULL;
-    return wer_frame_add_surface(&run->brush->engine->frame, &surface);
+    return (struct wer_input){ .surface = wer_frame_add_surface(&run->brush->engine->frame, &surface),
+                               .sampling = { .repeat = own->repeat } };
 }
 
-static struct wer_input input_of(const struct run *run, const struct wer_link *link, int buffer)
+static struct wer_input input_of(const struct run *run, int buffer)
 {
     if (buffer == WER_BUFFER_CURRENT)
         return run->brush->current;
-    return (struct wer_input){ .surface = run->own[buffer],
-                               .sampling = { .repeat = link->effect.buffers.items[buffer].repeat } };
+    return run->own[buffer];
 }
 
 static void advance(struct run *run)
@@ -58,7 +58,7 @@ static void draw_pass(struct run *run, const struct wer_link *link, int index, c
     if (landing) {
         brush.pass = *landing;
     } else {
-        brush.pass.target = own ? run->own[step->target] : run->next;
+        brush.pass.target = own ? run->own[step->target].surface : run->next;
         brush.pass.blend = step->material.blend;
         brush.pass.alpha = own && own->opaque ? WER_ALPHA_KEEP : WER_ALPHA_BLEND;
         brush.pass.fresh = step->material.blend == WER_BLEND_REPLACE && !(own && own->feeds_back);
@@ -68,7 +68,7 @@ static void draw_pass(struct run *run, const struct wer_link *link, int index, c
     pass.label = link->label;
     for (int slot = 0; slot < WER_SLOTS; slot++)
         if (step->binds[slot] != WER_BUFFER_NONE)
-            pass.inputs[slot] = input_of(run, link, step->binds[slot]);
+            pass.inputs[slot] = input_of(run, step->binds[slot]);
     wer_frame_add_pass(&brush.engine->frame, &pass);
     if (step->compose)
         advance(run);
@@ -105,10 +105,9 @@ bool wer_chain_draw(const wer_chain *chain, struct wer_brush *brush, const struc
             if (step->command == WER_COMMAND_DRAW)
                 draw_pass(&run, link, i, i == lands ? landing : NULL);
             else
-                wer_frame_add_transfer(frame,
-                                       step->command == WER_COMMAND_COPY ? WER_PASS_COPY : WER_PASS_SWAP,
-                                       input_of(&run, link, step->source).surface,
-                                       input_of(&run, link, step->target).surface, link->label);
+                wer_frame_add_transfer(
+                    frame, step->command == WER_COMMAND_COPY ? WER_PASS_COPY : WER_PASS_SWAP,
+                    input_of(&run, step->source).surface, input_of(&run, step->target).surface, link->label);
         }
         advance(&run);
     }

@@ -19,4 +19,4 @@ struct wer_particle_layer {
 bool wer_particles_load_paints(struct wer_engine *engine, struct wer_particle_layer *layer,
                                struct wer_error *err);
 
-void wer_particles_paint(const void *layer, const struct wer_brush *brush);
+void wer_particles_paint(const void *state, const struct wer_brush *brush);

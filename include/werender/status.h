@@ -35,10 +35,10 @@ enum wer_diag_id {
 };
 
 struct wer_diag {
-    enum wer_diag_id id;
     const char *name;    // stable, for programs
     const char *message; // one line, for people
-    bool left_out;       // part of the scene is missing from the output
+    enum wer_diag_id id;
+    bool left_out; // part of the scene is missing from the output
 };
 
 // Hears each distinct diagnostic once, on the calling thread. `report` may be NULL.

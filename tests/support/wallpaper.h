@@ -10,6 +10,11 @@
 
 #include <cmocka.h>
 #include <stdio.h>
+#include <stdlib.h>
+
+// cmocka does not say that a failure leaves the test, and static analysis needs to know.
+#undef fail_msg
+#define fail_msg(...) (print_error(__VA_ARGS__), print_error("\n"), fail(), abort())
 
 int set_up_wallpaper(void **state);
 int tear_down_wallpaper(void **state);
