@@ -1,8 +1,8 @@
 // The .tex container and its pixel formats, source pictures, and the stock stand-ins.
 #include "core/base/file.h"
 #include "core/format/picture_file.h"
-#include "core/format/stock_texture.h"
 #include "core/format/tex.h"
+#include "core/stock/stock_texture.h"
 #include "encode/png.h"
 #include "tests/support/shot.h"
 

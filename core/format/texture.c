@@ -1,7 +1,9 @@
 #include "core/format/texture.h"
 
-#include "core/format/stock_texture.h"
 #include "core/format/tex_source.h"
+#include "core/stock/stock_texture.h"
+
+#include <string.h>
 
 bool wer_texture_is_target(const char *name)
 {
@@ -34,7 +36,10 @@ static bool find(struct wer_scene *scene, const char *name, const char *path, st
     bool approximate = false;
     if (!wer_stock_texture_make(&scene->arena, name, texture, &approximate, err))
         return wer_fail_in(err, "%s", path);
-    if (approximate)
+    if (strcmp(texture->name, name) != 0)
+        wer_report(&scene->diags, WER_DIAG_STAND_IN, "%s is not a known stock texture, and is drawn as %s",
+                   name, texture->name);
+    else if (approximate)
         wer_report(&scene->diags, WER_DIAG_STAND_IN,
                    "stock textures are drawn with stand-ins; --assets takes the originals from an install");
     return true;

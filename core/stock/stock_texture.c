@@ -1,46 +1,15 @@
-#include "core/format/stock_texture.h"
+#include "core/stock/stock_texture.h"
 
 #include "core/format/builtin.h"
-#include "core/format/pattern.h"
 #include "core/format/texture.h"
 #include "core/format/value.h"
+#include "core/stock/pattern.h"
+#include "core/stock/sprite.h"
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 #include <xxhash.h>
-
-enum { MAX_STOPS = 17 };
-
-// Sets the field's mean and deviation, where the recipe gives them.
-static void match_statistics(float *field, int count, struct wer_fields channel)
-{
-    float mean = wer_get_float(channel, "mean", -1), deviation = wer_get_float(channel, "deviation", -1);
-    if (mean < 0)
-        return;
-    double sum = 0, squares = 0;
-    for (int i = 0; i < count; i++) {
-        sum += field[i];
-        squares += (double)field[i] * field[i];
-    }
-    double own_mean = sum / count;
-    double gain = deviation < 0 ? mean / own_mean : deviation / sqrt(squares / count - own_mean * own_mean);
-    for (int i = 0; i < count; i++)
-        field[i] = (float)(mean + (field[i] - own_mean) * gain);
-}
-
-// Maps 0..1 through the recipe's evenly spaced stops, where it gives them.
-static void apply_stops(float *field, int count, struct wer_fields channel)
-{
-    float stops[MAX_STOPS];
-    int last = WER_MIN(cJSON_GetArraySize(wer_json_get(channel.json, "stops")), MAX_STOPS) - 1;
-    if (last < 1 || !wer_get_vector(channel, "stops", stops, last + 1))
-        return;
-    for (int i = 0; i < count; i++) {
-        float at = WER_CLAMP(field[i], 0.0f, 1.0f) * (float)last;
-        int low = WER_MIN((int)at, last - 1);
-        field[i] = stops[low] + (stops[low + 1] - stops[low]) * (at - (float)low);
-    }
-}
 
 // A channel is a constant, or an object with a pattern.
 static void paint_channel(const cJSON *recipe, const int size[2], uint64_t seed, float *field)
@@ -53,13 +22,16 @@ static void paint_channel(const cJSON *recipe, const int size[2], uint64_t seed,
         return;
     }
     wer_pattern_paint(channel, size, seed, field);
-    apply_stops(field, count, channel);
-    match_statistics(field, count, channel);
 }
 
 bool wer_stock_texture_make(struct wer_arena *arena, const char *name, struct wer_texture *texture,
                             bool *approximate, struct wer_error *err)
 {
+    texture->name = name;
+    if (strncasecmp(name, WER_SPRITE_FOLDER, strlen(WER_SPRITE_FOLDER)) == 0) {
+        *approximate = true;
+        return wer_sprite_make(arena, name + strlen(WER_SPRITE_FOLDER), texture, err);
+    }
     const cJSON *recipes = wer_json_parse(arena, wer_builtin_find("textures.json")->bytes, err);
     if (!recipes)
         return false;

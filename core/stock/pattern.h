@@ -10,4 +10,5 @@
 //   borders   how much further the second nearest of those points is
 //   radial    distance from the centre, where `reach` times the half width is 1
 //   across    0..1 from left to right
+// It is then mapped through `stops`, and scaled to a `mean` and a `deviation`, where those are given.
 void wer_pattern_paint(struct wer_fields recipe, const int size[2], uint64_t seed, float *field);

@@ -1,6 +1,7 @@
-#include "core/format/pattern.h"
+#include "core/stock/pattern.h"
 
 #include "core/base/random.h"
+#include "core/stock/stops.h"
 
 #include <math.h>
 
@@ -65,7 +66,24 @@ static void two_nearest(const struct pattern *p, float u, float v, float nearest
     }
 }
 
-void wer_pattern_paint(struct wer_fields recipe, const int size[2], uint64_t seed, float *field)
+// Sets the field's mean and deviation, where the recipe gives them.
+static void match_statistics(float *field, int count, struct wer_fields recipe)
+{
+    float mean = wer_get_float(recipe, "mean", -1), deviation = wer_get_float(recipe, "deviation", -1);
+    if (mean < 0)
+        return;
+    double sum = 0, squares = 0;
+    for (int i = 0; i < count; i++) {
+        sum += field[i];
+        squares += (double)field[i] * field[i];
+    }
+    double own_mean = sum / count;
+    double gain = deviation < 0 ? mean / own_mean : deviation / sqrt(squares / count - own_mean * own_mean);
+    for (int i = 0; i < count; i++)
+        field[i] = (float)(mean + (field[i] - own_mean) * gain);
+}
+
+static void paint_plain(struct wer_fields recipe, const int size[2], uint64_t seed, float *field)
 {
     enum { WHITE, FRACTAL, CELLS, BORDERS, RADIAL };
     static const char *const names[] = { "white", "fractal", "cells", "borders", "radial", NULL };
@@ -91,4 +109,14 @@ void wer_pattern_paint(struct wer_fields recipe, const int size[2], uint64_t see
             }
         }
     }
+}
+
+void wer_pattern_paint(struct wer_fields recipe, const int size[2], uint64_t seed, float *field)
+{
+    struct wer_stops stops = wer_stops_read(recipe, "stops", 0);
+    int count = size[0] * size[1];
+    paint_plain(recipe, size, seed, field);
+    for (int i = 0; stops.count && i < count; i++)
+        field[i] = wer_stops_linear(&stops, field[i]);
+    match_statistics(field, count, recipe);
 }
