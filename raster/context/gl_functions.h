@@ -17,7 +17,7 @@
     X(glGenFramebuffers) X(glGenSamplers) X(glGenTextures) X(glGenVertexArrays) X(glGenerateMipmap) \
     X(glGetError) X(glGetProgramInfoLog) X(glGetProgramiv) X(glGetShaderInfoLog) X(glGetShaderiv) \
     X(glGetString) X(glGetUniformBlockIndex) X(glGetUniformLocation) X(glLinkProgram) X(glPixelStorei) \
-    X(glReadPixels) X(glSamplerParameteri) X(glShaderSource) X(glTexImage2D) X(glTexImage3D) \
+    X(glReadPixels) X(glScissor) X(glSamplerParameteri) X(glShaderSource) X(glTexImage2D) X(glTexImage3D) \
     X(glTexParameteri) X(glUniform1i) X(glUniformBlockBinding) X(glUseProgram) X(glVertexAttrib4fv) \
     X(glVertexAttribPointer) X(glViewport)
 // clang-format on

@@ -12,8 +12,8 @@ static const char overlay_vertex[] =
     "void main() { gl_Position = vec4(gl_VertexID / 2 * 2 - 1, gl_VertexID % 2 * 2 - 1, 0, 1); }";
 static const char overlay_fragment[] =
     "#version 330\n"
-    "uniform sampler2D wer_slot0; out vec4 colour;"
-    "void main() { colour = texelFetch(wer_slot0, ivec2(gl_FragCoord.xy), 0); }";
+    "uniform sampler2D wer_slot0; layout(std140) uniform wer_block1 { vec4 origin; }; out vec4 colour;"
+    "void main() { colour = texelFetch(wer_slot0, ivec2(gl_FragCoord.xy - origin.xy), 0); }";
 
 static unsigned make_sampler(const struct wer_gl *gl, struct wer_sampling sampling)
 {
@@ -44,7 +44,8 @@ void wer_runner_init(struct wer_runner *runner, const struct wer_gl *gl)
 {
     *runner = (struct wer_runner){ .gl = gl,
                                    .overlay = { .shader = { .sampled_slots = 1 },
-                                                .glsl = { overlay_vertex, overlay_fragment } } };
+                                                .glsl = { overlay_vertex, overlay_fragment },
+                                                .block_rows = { 0, 1 } } };
     for (int i = 0; i < 8; i++)
         runner->samplers[i / 4][i / 2 % 2][i % 2] =
             make_sampler(gl, (struct wer_sampling){ i / 4, i / 2 % 2, i % 2 });
@@ -127,15 +128,11 @@ static void draw_mesh(const struct wer_gl *gl, const struct wer_mesh *mesh)
     }
 }
 
-static bool draw(struct wer_runner *runner, const struct wer_step *step, struct wer_error *err)
+static void draw(const struct wer_runner *runner, const struct wer_step *step)
 {
     const struct wer_gl *gl = runner->gl;
-    const struct wer_program *program =
-        step->recipe.kind == WER_STEP_OVERLAY ? &runner->overlay : step->recipe.program;
-    if (!program->handle && !wer_gl_link(gl, &runner->overlay, err))
-        return false;
+    const struct wer_program *program = step->recipe.program;
     gl->glUseProgram(program->handle);
-    gl->glViewport(0, 0, step->recipe.size[0], step->recipe.size[1]);
     (step->recipe.cull ? gl->glEnable : gl->glDisable)(GL_CULL_FACE);
     set_blending(gl, &step->recipe);
     bind_inputs(runner, step, program->shader.sampled_slots);
@@ -145,7 +142,20 @@ static bool draw(struct wer_runner *runner, const struct wer_step *step, struct 
                                    5,
                                    { [WER_ATTRIBUTE_POSITION] = { 0, 3 }, [WER_ATTRIBUTE_UV] = { 3, 2 } } };
     draw_mesh(gl, step->mesh ? step->mesh : &quad);
-    runner->passes_drawn++;
+}
+
+// Blends an input as the step would, texel for pixel.
+static bool show(struct wer_runner *runner, const struct wer_step *step, int slot, const int origin[2],
+                 struct wer_error *err)
+{
+    struct wer_step plain = {
+        .recipe = { .program = &runner->overlay, .blend = step->recipe.blend, .alpha = step->recipe.alpha },
+        .uniforms = (float[1][4]){ { (float)origin[0], (float)origin[1] } },
+        .sources = { step->sources[slot] }
+    };
+    if (!runner->overlay.handle && !wer_gl_link(runner->gl, &runner->overlay, err))
+        return false;
+    draw(runner, &plain);
     return true;
 }
 
@@ -176,6 +186,53 @@ static bool prepare_target(const struct wer_gl *gl, const struct wer_step *step,
     return true;
 }
 
+static bool copy(const struct wer_gl *gl, const struct wer_step *step, const struct wer_patch *patch,
+                 struct wer_error *err)
+{
+    struct wer_target *from = step->sources[patch->slot]->target;
+    const int *to = patch->rect, *origin = step->patches->origin;
+    if (!wer_gl_framebuffer(gl, from))
+        return fail_target(from, err);
+    gl->glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
+    gl->glBindFramebuffer(GL_DRAW_FRAMEBUFFER, step->target->framebuffer);
+    gl->glBlitFramebuffer(to[0] - origin[0], to[1] - origin[1], to[2] - origin[0], to[3] - origin[1], to[0],
+                          to[1], to[2], to[3], GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    return true;
+}
+
+// Copies come first: each waits for any drawing on its target to finish.
+static bool draw_patches(struct wer_runner *runner, const struct wer_step *step, struct wer_error *err)
+{
+    const struct wer_gl *gl = runner->gl;
+    const struct wer_patch *first = step->patches->list.items, *end = first + step->patches->list.count;
+    bool ok = true;
+    for (const struct wer_patch *patch = first; ok && patch < end; patch++)
+        ok = patch->action != WER_ACTION_COPY || copy(gl, step, patch, err);
+    gl->glEnable(GL_SCISSOR_TEST);
+    for (const struct wer_patch *patch = first; ok && patch < end; patch++) {
+        gl->glScissor(patch->rect[0], patch->rect[1], patch->rect[2] - patch->rect[0],
+                      patch->rect[3] - patch->rect[1]);
+        if (patch->action == WER_ACTION_SHADE)
+            draw(runner, step);
+        else if (patch->action == WER_ACTION_SHOW)
+            ok = show(runner, step, patch->slot, step->patches->origin, err);
+    }
+    gl->glDisable(GL_SCISSOR_TEST);
+    return ok;
+}
+
+static bool shade(struct wer_runner *runner, const struct wer_step *step, struct wer_error *err)
+{
+    runner->passes_drawn++;
+    runner->gl->glViewport(0, 0, step->recipe.size[0], step->recipe.size[1]);
+    if (step->patches)
+        return draw_patches(runner, step, err);
+    if (step->recipe.kind == WER_STEP_OVERLAY)
+        return show(runner, step, 0, (int[]){ 0, 0 }, err);
+    draw(runner, step);
+    return true;
+}
+
 static bool check_driver(const struct wer_gl *gl, struct wer_error *err)
 {
     GLenum code = gl->glGetError();
@@ -195,7 +252,7 @@ bool wer_run(struct wer_runner *runner, const struct wer_graph *graph, struct we
                 !step->sources[slot]->target->mipmapped)
                 wer_gl_make_mips(gl, step->sources[slot]->target);
         bool shades = step->recipe.kind == WER_STEP_DRAW || step->recipe.kind == WER_STEP_OVERLAY;
-        if (!prepare_target(gl, step, err) || (shades && !draw(runner, step, err)))
+        if (!prepare_target(gl, step, err) || (shades && !shade(runner, step, err)))
             return false;
     }
     gl->glFlush();

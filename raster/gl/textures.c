@@ -35,7 +35,9 @@ static void upload(struct wer_textures *textures, struct wer_target *target, int
         target->size[0] = size[0];
         target->size[1] = size[1];
         target->format = image->format;
-        target->opaque = wer_image_is_opaque(image, size[0], size[1]);
+        target->ranges = target->volume ? NULL : wer_ranges_of_image(&textures->arena, image, size);
+        target->opaque =
+            target->ranges ? target->ranges->whole.low[3] == 255 : wer_format_channels(image->format) < 4;
     }
     wer_gl_upload(textures->gl, target, level, image, size, depth);
     textures->bytes += wer_format_bytes(image->format, size[0], size[1]) * depth;

@@ -173,13 +173,15 @@ static bool add_draw(struct builder *b, const struct wer_pass *pass, const struc
         recipe->mesh_hash =
             XXH3_64bits(pass->mesh->vertices, sizeof(float) * 4 * pass->mesh->quads * pass->mesh->stride);
     step->uniform_rows = recipe->program->block_rows[WER_VERTEX] + recipe->program->block_rows[WER_FRAGMENT];
-    if (!(step->uniforms = wer_arena_alloc(&b->graph->arena, step->uniform_rows, sizeof(*step->uniforms))))
+    step->uniforms = wer_arena_alloc(&b->graph->arena, step->uniform_rows, sizeof(*step->uniforms));
+    step->varying_rows = WER_NEW(&b->graph->arena, bool, step->uniform_rows);
+    if (!step->uniforms || !step->varying_rows)
         return wer_fail_memory(b->err);
 
     struct wer_step *under = step->sources[WER_UNDER] = pass->fresh ? NULL : b->contents[pass->target];
     judge_coverage(b, pass, footprint, step);
-    step->varies_itself =
-        wer_fill_uniforms(b->frame, pass, footprint, step->uniforms) || reading->varies || pass->mesh;
+    step->varies_itself = wer_fill_uniforms(b->frame, pass, footprint, step->uniforms, step->varying_rows) ||
+                          reading->varies || pass->mesh;
     step->varies = step->varies_itself || (under && under->varies && !(step->opaque && step->covers));
     b->contents[pass->target] = step;
     return true;

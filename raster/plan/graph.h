@@ -18,9 +18,6 @@ bool wer_graph_build(struct wer_graph *graph, const struct wer_frame *frame, enu
 // then be kept. This rounds differently, so it depends on nothing but the frame.
 bool wer_graph_flatten(struct wer_graph *graph);
 
-// Lets opaque draws skip blending, and forget whatever they cover.
-void wer_graph_drop_covered(struct wer_graph *graph);
-
 // Counts each step's readers, among the steps that the legacies, and perhaps the output, need. A step that
 // already has a target needs nothing.
 void wer_graph_count_readers(struct wer_graph *graph, bool with_output);

@@ -117,8 +117,8 @@ static bool schedule(struct wer_planner *planner, struct wer_graph *graph, bool 
 {
     if (planner->kind != WER_PLAN_NAIVE && !wer_graph_flatten(graph))
         return false;
-    if (planner->kind == WER_PLAN_FAST)
-        wer_graph_drop_covered(graph);
+    if (planner->kind == WER_PLAN_FAST && !wer_tile_steps(&planner->tiler, graph))
+        return false;
     hash_steps(graph);
     if (planner->kind == WER_PLAN_FAST)
         reuse_pictures(planner, graph);
@@ -151,5 +151,6 @@ const struct wer_graph *wer_plan(struct wer_planner *planner, const struct wer_f
 void wer_planner_free(struct wer_planner *planner)
 {
     wer_arena_free(&planner->graph.arena);
+    wer_arena_free(&planner->tiler.arena);
     wer_pool_free(&planner->pool);
 }

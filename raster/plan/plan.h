@@ -5,6 +5,7 @@
 #pragma once
 
 #include "raster/plan/graph.h"
+#include "raster/plan/tiles.h"
 
 struct wer_remembered {
     uint64_t hash;
@@ -16,6 +17,7 @@ struct wer_planner {
     enum wer_plan_kind kind;
     struct wer_texture_loader loader;
     struct wer_pool pool;
+    struct wer_tiler tiler;
     struct wer_graph graph;                     // of the last frame
     WER_LIST(struct wer_remembered) remembered; // its pictures, sorted by hash
 };

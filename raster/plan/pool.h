@@ -2,14 +2,15 @@
 // target its storage on first use.
 #pragma once
 
-#include "core/base/image.h"
+#include "raster/proof/ranges.h"
 
 struct wer_target {
     int size[2];
     enum wer_format format;
     unsigned texture, framebuffer; // GL's names, or 0
     bool mipmapped, volume;
-    bool opaque; // of a loaded texture: its alpha is 1 throughout
+    bool opaque;                     // of a loaded texture: its alpha is 1 throughout
+    const struct wer_ranges *ranges; // of its top level, or NULL
 
     bool pooled; // else it is a loaded texture, and must not be drawn on
     int references;

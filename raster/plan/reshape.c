@@ -65,19 +65,6 @@ bool wer_graph_flatten(struct wer_graph *graph)
     return true;
 }
 
-void wer_graph_drop_covered(struct wer_graph *graph)
-{
-    for (struct wer_step *step = graph->first; step; step = step->next) {
-        if (!step->opaque)
-            continue;
-        step->recipe.blend = WER_BLEND_REPLACE;
-        step->recipe.alpha = WER_ALPHA_BLEND;
-        step->recipe.hides_all = step->covers;
-        if (step->covers)
-            step->sources[WER_UNDER] = NULL;
-    }
-}
-
 void wer_graph_count_readers(struct wer_graph *graph, bool with_output)
 {
     for (struct wer_step *step = graph->first; step; step = step->next)

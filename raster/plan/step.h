@@ -36,11 +36,31 @@ struct wer_recipe {
     bool hides_all; // it replaces every pixel, so needs no background
 };
 
+enum wer_action {
+    WER_ACTION_SKIP,  // the step changes nothing there
+    WER_ACTION_SHADE, // its shader runs
+    WER_ACTION_COPY,  // it comes to a copy of an input
+    WER_ACTION_SHOW,  // it comes to that input, blended
+};
+
+struct wer_patch {
+    int rect[4]; // left, top, right, bottom
+    enum wer_action action;
+    int slot; // of that input
+};
+
+// What is in no patch is skipped.
+struct wer_patches {
+    WER_LIST(struct wer_patch) list;
+    int origin[2]; // where the top left of a copied input lands
+};
+
 struct wer_step {
     struct wer_step *next, *previous; // in the order of drawing
     const char *label;
     struct wer_recipe recipe;
     float (*uniforms)[4];
+    bool *varying_rows; // that may differ in another frame
     int uniform_rows;
     const struct wer_mesh *mesh; // the frame's, if it draws one
     struct wer_step *sources[WER_SOURCES];
@@ -50,6 +70,10 @@ struct wer_step {
     float cost;          // roughly, where showing a picture over all of its own is 1
     bool varies_itself;  // its uniforms or inputs may differ in another frame
     bool varies;         // or what shows under it
+
+    const struct wer_patches *patches; // NULL: its shader runs everywhere
+    const struct wer_ranges *ranges;   // of its picture, where known
+    bool solid;                        // its picture's alpha is 1 throughout
 
     uint64_t hash;
     int readers;

@@ -140,13 +140,14 @@ static const struct wer_value *find_value(const struct context *c, const struct 
 }
 
 bool wer_fill_uniforms(const struct wer_frame *frame, const struct wer_pass *pass,
-                       const struct wer_footprint *footprint, float (*rows)[4])
+                       const struct wer_footprint *footprint, float (*rows)[4], bool *varying_rows)
 {
     const struct wer_program *program = wer_program_of(pass->shader);
     struct context c = { .frame = frame, .pass = pass };
     find_matrices(&c, footprint);
-    bool varies = false;
+    bool any_varies = false;
     for (int i = 0; i < program->uniforms.count; i++) {
+        bool varies = false;
         const struct wer_uniform *uniform = &program->uniforms.items[i];
         float computed[16] = { 0 };
         const struct wer_value built_in = { .data = computed, .count = WER_COUNT(computed) },
@@ -157,10 +158,12 @@ bool wer_fill_uniforms(const struct wer_frame *frame, const struct wer_pass *pas
         if (!value)
             continue;
         varies |= value->varies;
+        any_varies |= varies;
         int first =
             uniform->first_row + (uniform->stage == WER_FRAGMENT ? program->block_rows[WER_VERTEX] : 0);
+        memset(varying_rows + first, varies, uniform->rows);
         for (int n = 0; n < value->count && n < uniform->rows * uniform->stride; n++)
             rows[first + n / uniform->stride][n % uniform->stride] = value->data[n];
     }
-    return varies;
+    return any_varies;
 }

@@ -7,6 +7,6 @@
 #include "raster/shader/program.h"
 
 // Rows of four floats: the vertex stage's block, and then the fragment stage's. Unused rows stay zero.
-// Returns whether any value may differ in another frame.
+// Marks the rows that may differ in another frame, and returns whether there are any.
 bool wer_fill_uniforms(const struct wer_frame *frame, const struct wer_pass *pass,
-                       const struct wer_footprint *footprint, float (*rows)[4]);
+                       const struct wer_footprint *footprint, float (*rows)[4], bool *varying_rows);

@@ -17,6 +17,9 @@ struct wer_uniform {
 struct wer_program {
     struct wer_shader shader; // first, so that a frame's pointer to it leads here
     const char *glsl[WER_SHADER_STAGES];
+    const uint32_t *spirv[WER_SHADER_STAGES]; // what that was made from
+    size_t spirv_words[WER_SHADER_STAGES];
+    int varying_slots;
     int block_rows[WER_SHADER_STAGES];
     WER_LIST(struct wer_uniform) uniforms;
     float cost;      // of a pixel, roughly, where showing a picture is 1

@@ -69,7 +69,8 @@ static bool name_samplers(spvc_compiler compiler, struct wer_glsl *glsl)
 }
 
 // GLSL 330 joins the stages by name.
-static bool name_varyings(spvc_compiler compiler, spvc_resources resources, enum wer_shader_stage stage)
+static bool name_varyings(spvc_compiler compiler, spvc_resources resources, enum wer_shader_stage stage,
+                          struct wer_glsl *glsl)
 {
     const spvc_reflected_resource *list;
     size_t count;
@@ -79,8 +80,9 @@ static bool name_varyings(spvc_compiler compiler, spvc_resources resources, enum
         return false;
     for (size_t i = 0; i < count; i++) {
         char name[32];
-        snprintf(name, sizeof(name), "wer_varying%u",
-                 spvc_compiler_get_decoration(compiler, list[i].id, SpvDecorationLocation));
+        int location = (int)spvc_compiler_get_decoration(compiler, list[i].id, SpvDecorationLocation);
+        glsl->varying_slots = WER_MAX(glsl->varying_slots, location + 1);
+        snprintf(name, sizeof(name), "wer_varying%d", location);
         spvc_compiler_set_name(compiler, list[i].id, name);
     }
     return true;
@@ -119,8 +121,8 @@ bool wer_spirv_to_glsl(struct wer_arena *arena, uint32_t *words, size_t count, e
                                             &compiler) &&
               set_options(compiler) && name_samplers(compiler, glsl) &&
               !spvc_compiler_create_shader_resources(compiler, &resources) &&
-              name_varyings(compiler, resources, stage) && find_used_members(compiler, resources, glsl) &&
-              !spvc_compiler_compile(compiler, &text);
+              name_varyings(compiler, resources, stage, glsl) &&
+              find_used_members(compiler, resources, glsl) && !spvc_compiler_compile(compiler, &text);
     if (!ok)
         wer_set_error(err, WER_E_INPUT, "%s", spvc_context_get_last_error_string(context));
     ok = ok && ((glsl->text = wer_arena_printf(arena, "%s", text)) || wer_fail_memory(err));

@@ -7,6 +7,7 @@
 struct wer_glsl {
     const char *text;
     unsigned sampled_slots;
+    int varying_slots;
     float cost;         // see struct wer_program
     bool *used_members; // of the uniform block; the caller supplies `member_count` of them
     int member_count;

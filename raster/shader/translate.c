@@ -135,6 +135,11 @@ static bool compile_stage(const struct job *job, enum wer_shader_stage stage, st
         return fail_at(job, stage, 0);
     program->glsl[stage] = glsl.text;
     program->cost = glsl.cost; // the fragment stage comes last
+    program->varying_slots = glsl.varying_slots;
+    program->spirv_words[stage] = spirv.size / 4;
+    if (!(program->spirv[stage] = (const uint32_t *)wer_arena_strndup(&job->translator->arena,
+                                                                      (const char *)spirv.data, spirv.size)))
+        return wer_fail_memory(job->err);
     program->shader.sampled_slots |= glsl.sampled_slots;
     return list_uniforms(job, stage, glsl.used_members, program);
 }

@@ -1,0 +1,239 @@
+#include "raster/plan/tiles.h"
+
+#include "raster/proof/pass.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <xxhash.h>
+
+// llvmpipe works in squares of this size, and a smaller patch costs nearly as much.
+enum { TILE = 64 };
+
+#define LEAST_COST_TO_BYPASS 1.3f // a shader any cheaper is no slower than showing its input
+
+struct proof {
+    bool holds;
+    struct wer_patches patches;
+    bool opaque, covers;
+    const struct wer_ranges *ranges;
+};
+
+struct tile {
+    int rect[4];
+    enum wer_action action;
+    int slot;
+    bool opaque;
+    struct wer_cell cell; // of what the shader gives
+};
+
+static const struct wer_cell any_cell = { { 0 }, { 255, 255, 255, 255 } };
+
+static uint8_t level_of(float value, float rounding)
+{
+    return (uint8_t)(value > 0 ? fminf(value * 255 + rounding, 255) : 0);
+}
+
+static void judge_draw(const struct wer_step *step, struct wer_tile_bounds bounds, struct tile *tile)
+{
+    const struct wer_recipe *recipe = &step->recipe;
+    for (int c = 0; c < 4; c++) {
+        tile->cell.low[c] = level_of(bounds.colour[c].range.low, 0.4f);
+        tile->cell.high[c] = level_of(bounds.colour[c].range.high, 0.6f);
+    }
+    bool wide = wer_format_is_float(recipe->format); // nothing is clamped or rounded away
+    bool finite = wer_is_bounded(bounds.colour[0]) && wer_is_bounded(bounds.colour[1]) &&
+                  wer_is_bounded(bounds.colour[2]);
+    bool clear = wide ? wer_is_exactly(bounds.colour[3], 0) && finite : tile->cell.high[3] == 0;
+    tile->opaque = recipe->blend != WER_BLEND_ADDITIVE &&
+                   (wide ? wer_is_exactly(bounds.colour[3], 1) : tile->cell.low[3] == 255);
+    tile->slot = bounds.copied_slot;
+    bool replaces = tile->opaque || (recipe->blend == WER_BLEND_REPLACE && recipe->alpha == WER_ALPHA_BLEND);
+
+    if (clear && recipe->blend != WER_BLEND_REPLACE)
+        tile->action = WER_ACTION_SKIP;
+    else if (tile->slot != WER_NONE && replaces && step->sources[tile->slot]->recipe.format == recipe->format)
+        tile->action = WER_ACTION_COPY;
+    else if (tile->slot != WER_NONE && recipe->program->cost >= LEAST_COST_TO_BYPASS)
+        tile->action = WER_ACTION_SHOW;
+    else
+        tile->action = WER_ACTION_SHADE;
+}
+
+static void judge_overlay(const struct wer_step *step, int index, struct tile *tile)
+{
+    static const uint8_t zeros[4];
+    const struct wer_ranges *ranges = step->sources[0]->ranges;
+    tile->action =
+        ranges && memcmp(ranges->cells[index].high, zeros, 4) == 0 ? WER_ACTION_SKIP : WER_ACTION_SHOW;
+    tile->slot = 0;
+}
+
+// A tile joins the patch on its left, if that does the same.
+static bool add_patch(struct wer_arena *arena, struct wer_patches *patches, const struct tile *tile)
+{
+    struct wer_patch patch = { { tile->rect[0], tile->rect[1], tile->rect[2], tile->rect[3] },
+                               tile->action,
+                               tile->action == WER_ACTION_SHADE ? 0 : tile->slot };
+    struct wer_patch *last = patches->list.count > 0 ? &patches->list.items[patches->list.count - 1] : NULL;
+    if (last && last->action == patch.action && last->slot == patch.slot && last->rect[2] == patch.rect[0] &&
+        last->rect[1] == patch.rect[1]) {
+        last->rect[2] = patch.rect[2];
+        return true;
+    }
+    return WER_APPEND(arena, &patches->list, patch);
+}
+
+static void join_rows(struct wer_patches *patches)
+{
+    int kept = 0;
+    for (struct wer_patch *patch = patches->list.items; patch < patches->list.items + patches->list.count;
+         patch++) {
+        struct wer_patch *above = NULL;
+        for (struct wer_patch *other = patches->list.items; other < patches->list.items + kept; other++)
+            if (other->action == patch->action && other->slot == patch->slot &&
+                other->rect[3] == patch->rect[1] && other->rect[0] == patch->rect[0] &&
+                other->rect[2] == patch->rect[2])
+                above = other;
+        if (above)
+            above->rect[3] = patch->rect[3];
+        else
+            patches->list.items[kept++] = *patch;
+    }
+    patches->list.count = kept;
+}
+
+static struct wer_cell background_of(const struct wer_step *step, int index)
+{
+    const struct wer_step *under = step->sources[WER_UNDER];
+    if (under)
+        return under->ranges && under->ranges->cell_side == TILE ? under->ranges->cells[index] : any_cell;
+    struct wer_cell cell;
+    for (int c = 0; c < 4; c++) {
+        cell.low[c] = level_of(step->recipe.clear[c], 0.4f);
+        cell.high[c] = level_of(step->recipe.clear[c], 0.6f);
+    }
+    return cell;
+}
+
+// `prover` is NULL for an overlay.
+static bool prove_tiles(struct wer_arena *arena, const struct wer_step *step, struct wer_pass_prover *prover,
+                        struct proof *proof)
+{
+    const struct wer_recipe *recipe = &step->recipe;
+    const int whole[4] = { 0, 0, recipe->size[0], recipe->size[1] }, *rect = prover ? prover->rect : whole;
+    struct wer_ranges *ranges = wer_ranges_create(arena, recipe->size, TILE);
+    if (!ranges)
+        return false;
+    *proof = (struct proof){ .holds = true,
+                             .opaque = true,
+                             .covers = prover && prover->covers,
+                             .ranges = recipe->format == WER_RGBA8 ? ranges : NULL };
+    for (int axis = 0; prover && prover->on_grid && axis < 2; axis++)
+        proof->patches.origin[axis] = (int)lround(prover->start[axis]);
+
+    for (int index = 0; index < ranges->columns * ranges->rows; index++) {
+        int left = index % ranges->columns * TILE, top = index / ranges->columns * TILE;
+        struct tile tile = { .rect = { WER_MAX(left, rect[0]), WER_MAX(top, rect[1]),
+                                       WER_MIN(left + TILE, rect[2]), WER_MIN(top + TILE, rect[3]) },
+                             .action = WER_ACTION_SKIP };
+        if (tile.rect[0] < tile.rect[2] && tile.rect[1] < tile.rect[3]) {
+            if (prover)
+                judge_draw(step, wer_prove_tile(prover, tile.rect), &tile);
+            else
+                judge_overlay(step, index, &tile);
+            proof->opaque &= tile.opaque;
+        }
+        bool replaced =
+            proof->covers && recipe->blend == WER_BLEND_REPLACE && recipe->alpha == WER_ALPHA_BLEND;
+        ranges->cells[index] = tile.action == WER_ACTION_SKIP ? background_of(step, index)
+                               : replaced                     ? tile.cell
+                                                              : any_cell;
+        if (tile.action != WER_ACTION_SKIP && !add_patch(arena, &proof->patches, &tile))
+            return false;
+    }
+    join_rows(&proof->patches);
+    wer_ranges_seal(ranges);
+    return true;
+}
+
+static uint64_t hash_premises(const struct wer_step *step)
+{
+    uint64_t hash = XXH3_64bits(&step->recipe, sizeof(step->recipe));
+    for (int row = 0; row < step->uniform_rows; row++)
+        hash = XXH3_64bits_withSeed(step->uniforms[row],
+                                    step->varying_rows[row] ? 0 : sizeof(*step->uniforms), hash);
+    for (int i = 0; i < WER_SOURCES; i++) {
+        const struct wer_step *source = step->sources[i];
+        uint64_t facts[5] = { 0 };
+        if (source)
+            memcpy(facts,
+                   (uint64_t[]){ source->ranges ? source->ranges->hash : 0, source->solid,
+                                 source->recipe.size[0], source->recipe.size[1], source->recipe.format },
+                   sizeof(facts));
+        hash = XXH3_64bits_withSeed(facts, sizeof(facts), hash);
+    }
+    return hash;
+}
+
+static const struct proof *find_proof(struct wer_tiler *tiler, const struct wer_step *step)
+{
+    char key[17];
+    snprintf(key, sizeof(key), "%016" PRIx64, hash_premises(step));
+    struct proof *proof = wer_table_get(&tiler->proofs, key);
+    if (proof)
+        return proof;
+    struct wer_arena scratch = { 0 };
+    struct wer_pass_prover *prover =
+        step->recipe.kind == WER_STEP_DRAW ? WER_NEW(&scratch, struct wer_pass_prover, 1) : NULL;
+    bool ok = (proof = WER_NEW(&tiler->arena, struct proof, 1)) && !scratch.failed;
+    if (ok && (!prover || wer_prove_quad(&scratch, step, prover)))
+        ok = prove_tiles(&tiler->arena, step, prover, proof);
+    ok = ok && !scratch.failed && wer_table_set(&tiler->proofs, &tiler->arena, key, proof);
+    wer_arena_free(&scratch);
+    return ok ? proof : NULL;
+}
+
+static void apply_proof(const struct proof *proof, struct wer_step *step)
+{
+    step->patches = &proof->patches;
+    step->ranges = proof->ranges;
+    step->opaque |= proof->opaque;
+    step->covers = proof->covers;
+    step->recipe.hides_all =
+        proof->covers && step->recipe.blend == WER_BLEND_REPLACE && step->recipe.alpha == WER_ALPHA_BLEND;
+}
+
+static bool is_solid(const struct wer_step *step)
+{
+    const struct wer_recipe *recipe = &step->recipe;
+    const struct wer_step *under = step->sources[recipe->kind == WER_STEP_RESIZE ? 0 : WER_UNDER];
+    if (recipe->kind == WER_STEP_GIVEN)
+        return step->target->opaque;
+    bool keeps_alpha = recipe->kind == WER_STEP_FILL || recipe->kind == WER_STEP_RESIZE ||
+                       recipe->alpha == WER_ALPHA_KEEP || step->opaque;
+    return (step->opaque && step->covers) || (keeps_alpha && (under ? under->solid : recipe->clear[3] == 1));
+}
+
+bool wer_tile_steps(struct wer_tiler *tiler, struct wer_graph *graph)
+{
+    for (struct wer_step *step = graph->first; step; step = step->next) {
+        if (step->recipe.kind == WER_STEP_GIVEN)
+            step->ranges = step->target->ranges;
+        if (step->recipe.kind == WER_STEP_OVERLAY || (step->recipe.kind == WER_STEP_DRAW && !step->mesh)) {
+            const struct proof *proof = find_proof(tiler, step);
+            if (!proof)
+                return false;
+            if (proof->holds)
+                apply_proof(proof, step);
+        }
+        step->solid = is_solid(step);
+        if (step->opaque) {
+            step->recipe.blend = WER_BLEND_REPLACE;
+            step->recipe.alpha = WER_ALPHA_BLEND;
+            step->recipe.hides_all = step->covers;
+        }
+        if (step->recipe.hides_all)
+            step->sources[WER_UNDER] = NULL;
+    }
+    return true;
+}

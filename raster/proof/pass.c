@@ -1,0 +1,191 @@
+#include "raster/proof/pass.h"
+
+#include "core/engine/attribute.h"
+
+#include <string.h>
+
+#define LARGEST_UNIFORM 1e6f // of one that varies, such as the time
+#define LARGEST_HALF 65504.0f
+#define PIXEL_SLACK (1.0 / 256)
+#define LEVEL_SLACK (0.45f / 255) // what rounding to 8 bits takes away again
+
+enum { SYMBOL_U = 1, SYMBOL_V, FIRST_TEXEL_SYMBOL };
+
+static bool is_point(struct wer_bound x)
+{
+    return x.range.low == x.range.high;
+}
+
+static bool load_uniforms(struct wer_arena *arena, const struct wer_step *step, enum wer_shader_stage stage,
+                          struct wer_machine_io *io)
+{
+    const int *rows = step->recipe.program->block_rows, first = stage == WER_VERTEX ? 0 : rows[WER_VERTEX];
+    struct wer_bound *uniforms = WER_NEW(arena, struct wer_bound, (size_t)4 * rows[stage]);
+    for (int i = 0; uniforms && i < 4 * rows[stage]; i++)
+        uniforms[i] = step->varying_rows[first + i / 4] ? wer_between(-LARGEST_UNIFORM, LARGEST_UNIFORM)
+                                                        : WER_EXACTLY(step->uniforms[first + i / 4][i % 4]);
+    io->uniforms = uniforms;
+    io->uniform_count = 4 * rows[stage];
+    return uniforms != NULL;
+}
+
+static bool lies_under_quad(const struct wer_pass_prover *p, const struct wer_step *source)
+{
+    return p->on_grid && source->recipe.size[0] == lround(p->end[0] - p->start[0]) &&
+           source->recipe.size[1] == lround(p->end[1] - p->start[1]);
+}
+
+static float furthest(struct wer_range range)
+{
+    return fmaxf(-range.low, range.high);
+}
+
+static void sample(void *user, int slot, const struct wer_bound uv[2], struct wer_bound texel[4])
+{
+    const struct wer_pass_prover *p = user;
+    const struct wer_step *source = slot < 0 ? NULL : p->step->sources[slot];
+    if (!source) {
+        for (int c = 0; c < 4; c++)
+            texel[c] = slot < 0 ? WER_ANYTHING : WER_EXACTLY(0);
+        return;
+    }
+    struct wer_sampling sampling = p->step->recipe.sampling[slot];
+    struct wer_cell cell = { { 0, 0, 0, source->solid ? 255 : 0 }, { 255, 255, 255, 255 } };
+    if (source->ranges) // stored mips need not be averages of the top level
+        cell = sampling.mipmapped ? cell : wer_ranges_sample(source->ranges, uv, sampling.repeat);
+
+    // Within a texel of the centre, filtering moves the value by no more than the distance times the
+    // contrast.
+    bool central = uv[0].symbol == SYMBOL_U && uv[1].symbol == SYMBOL_V && !sampling.mipmapped &&
+                   lies_under_quad(p, source);
+    float astray = furthest(uv[0].offset) * (float)source->recipe.size[0] +
+                   furthest(uv[1].offset) * (float)source->recipe.size[1];
+    for (int c = 0; c < 4; c++) {
+        bool wide = wer_format_is_float(source->recipe.format) && !(c == 3 && source->solid);
+        texel[c] = wide ? wer_between(-LARGEST_HALF, LARGEST_HALF)
+                        : wer_between((float)cell.low[c] / 255, (float)cell.high[c] / 255);
+        if (central && astray < 0.25f) {
+            float error = astray * (texel[c].range.high - texel[c].range.low);
+            texel[c].symbol = FIRST_TEXEL_SYMBOL + 4 * slot + c;
+            texel[c].offset = (struct wer_range){ -error, error };
+        }
+    }
+}
+
+static bool run_corners(struct wer_arena *arena, struct wer_pass_prover *p)
+{
+    const struct wer_recipe *recipe = &p->step->recipe;
+    struct wer_machine *machine = wer_machine_create(arena, recipe->program->spirv[WER_VERTEX],
+                                                     recipe->program->spirv_words[WER_VERTEX]);
+    if (!machine || !load_uniforms(arena, p->step, WER_VERTEX, &p->io))
+        return false;
+    for (int corner = 0; corner < 4; corner++) {
+        for (int i = 0; i < 4 * WER_ATTRIBUTES; i++) {
+            const struct wer_vertex *vertex = &recipe->corners[corner];
+            int attribute = i / 4, c = i % 4;
+            float value = attribute == WER_ATTRIBUTE_POSITION && c < 3 ? vertex->position[c]
+                          : attribute == WER_ATTRIBUTE_UV ? (float[]){ vertex->uv[0], vertex->uv[1], 0, 1 }[c]
+                                                          : wer_attribute_default(attribute)[c];
+            p->io.inputs[attribute][c] = WER_EXACTLY(value);
+        }
+        if (!wer_machine_run(machine, &p->io))
+            return false;
+        memcpy(p->corners[corner], p->io.outputs, sizeof(wer_ports));
+    }
+    return true;
+}
+
+static bool find_rectangle(struct wer_pass_prover *p)
+{
+    double pixels[4][2];
+    for (int corner = 0; corner < 4; corner++) {
+        const struct wer_bound *clip = p->corners[corner][WER_POSITION_LOCATION];
+        if (!is_point(clip[0]) || !is_point(clip[1]) || !wer_is_exactly(clip[3], 1) ||
+            !(furthest(clip[2].range) < 1))
+            return false;
+        for (int axis = 0; axis < 2; axis++)
+            pixels[corner][axis] = (clip[axis].range.low + 1.0) / 2 * p->step->recipe.size[axis];
+    }
+    p->covers = p->on_grid = true;
+    for (int axis = 0; axis < 2; axis++) {
+        double side = p->step->recipe.size[axis], start = p->start[axis] = pixels[0][axis],
+               end = p->end[axis] = pixels[3][axis];
+        if (fabs(pixels[1 + axis][axis] - start) > PIXEL_SLACK ||
+            fabs(pixels[2 - axis][axis] - end) > PIXEL_SLACK || !(fabs(end - start) >= 1))
+            return false;
+        p->rect[axis] = (int)WER_CLAMP(floor(fmin(start, end) + 0.25), 0, side);
+        p->rect[2 + axis] = (int)WER_CLAMP(ceil(fmax(start, end) - 0.25), 0, side);
+        p->covers &= fmin(start, end) < 0.25 && fmax(start, end) > side - 0.25;
+        p->on_grid &= start < end && fabs(start - round(start)) < PIXEL_SLACK &&
+                      fabs(end - round(end)) < PIXEL_SLACK && fabs(start) < 1e6;
+    }
+    return true;
+}
+
+bool wer_prove_quad(struct wer_arena *arena, const struct wer_step *step, struct wer_pass_prover *prover)
+{
+    const struct wer_program *program = step->recipe.program;
+    *prover = (struct wer_pass_prover){ .step = step, .io = { .sample = sample, .user = prover } };
+    return !step->recipe.cull && run_corners(arena, prover) && find_rectangle(prover) &&
+           load_uniforms(arena, step, WER_FRAGMENT, &prover->io) &&
+           (prover->fragment =
+                wer_machine_create(arena, program->spirv[WER_FRAGMENT], program->spirv_words[WER_FRAGMENT]));
+}
+
+// `within` is where the tile's first and last pixel centres lie along each axis of the quad.
+static struct wer_bound interpolate(const struct wer_pass_prover *p, int location, int c,
+                                    const struct wer_bound within[2])
+{
+    struct wer_bound all = p->corners[0][location][c];
+    float at[4];
+    bool points = true;
+    for (int corner = 0; corner < 4; corner++) {
+        struct wer_bound value = p->corners[corner][location][c];
+        all = wer_bound_either(all, value);
+        points &= is_point(value);
+        at[corner] = value.range.low;
+    }
+    float across = at[2] - at[0], down = at[1] - at[0];
+    if (!points || !(fabsf(at[3] - at[2] - down) <= 1e-6f * (fabsf(across) + fabsf(down))))
+        return wer_between(all.range.low, all.range.high);
+    if (at[0] == 0 && ((across == 1 && down == 0) || (across == 0 && down == 1)))
+        return within[down == 1];
+    struct wer_bound value = wer_bound_add(wer_bound_multiply(within[0], WER_EXACTLY(across)),
+                                           wer_bound_multiply(within[1], WER_EXACTLY(down)));
+    return wer_between(value.range.low + at[0], value.range.high + at[0]);
+}
+
+static int find_copied_slot(const struct wer_pass_prover *p, const struct wer_bound colour[4])
+{
+    int slot =
+        colour[0].symbol >= FIRST_TEXEL_SYMBOL ? (colour[0].symbol - FIRST_TEXEL_SYMBOL) / 4 : WER_NONE;
+    float slack = wer_format_is_float(p->step->recipe.format) ? 0 : LEVEL_SLACK;
+    for (int c = 0; c < 4 && slot != WER_NONE; c++) {
+        bool same =
+            colour[c].symbol == FIRST_TEXEL_SYMBOL + 4 * slot + c && furthest(colour[c].offset) <= slack;
+        bool both_solid = c == 3 && p->step->sources[slot]->solid && wer_is_exactly(colour[c], 1);
+        slot = same || both_solid ? slot : WER_NONE;
+    }
+    return slot;
+}
+
+struct wer_tile_bounds wer_prove_tile(struct wer_pass_prover *p, const int tile[4])
+{
+    struct wer_bound within[2];
+    for (int axis = 0; axis < 2; axis++) {
+        double length = p->end[axis] - p->start[axis];
+        float first = (float)((tile[axis] + 0.5 - p->start[axis]) / length),
+              last = (float)((tile[2 + axis] - 0.5 - p->start[axis]) / length);
+        within[axis] = wer_between(fminf(first, last), fmaxf(first, last));
+        within[axis].symbol = SYMBOL_U + axis;
+    }
+    for (int i = 0; i < 4 * WER_MIN(p->step->recipe.program->varying_slots, (int)WER_LOCATIONS); i++)
+        p->io.inputs[i / 4][i % 4] = interpolate(p, i / 4, i % 4, within);
+
+    struct wer_tile_bounds bounds = { { WER_ANYTHING, WER_ANYTHING, WER_ANYTHING, WER_ANYTHING }, WER_NONE };
+    if (wer_machine_run(p->fragment, &p->io)) {
+        memcpy(bounds.colour, p->io.outputs[0], sizeof(bounds.colour));
+        bounds.copied_slot = find_copied_slot(p, bounds.colour);
+    }
+    return bounds;
+}

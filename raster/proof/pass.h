@@ -1,0 +1,29 @@
+// Bounds what a step's shader gives over each tile of its picture, for every moment of the scene at once.
+//
+// It works from the shader's instructions and its textures' contents, and knows no effect by name.
+#pragma once
+
+#include "raster/plan/step.h"
+#include "raster/proof/machine.h"
+
+struct wer_pass_prover {
+    const struct wer_step *step;
+    struct wer_machine *fragment;
+    struct wer_machine_io io;
+    wer_ports corners[4];    // what the vertex stage gives
+    double start[2], end[2]; // of the quad, in pixels, at texture coordinates 0 and 1
+    int rect[4];             // the pixels that it touches: left, top, right, bottom
+    bool covers;             // every pixel of the picture
+    bool on_grid;            // upright, with its edges between pixels
+};
+
+struct wer_tile_bounds {
+    struct wer_bound colour[4];
+    int copied_slot; // whose texel under each pixel the colour is, to within rounding; or WER_NONE
+};
+
+// False if the quad is not a fixed rectangle, square to its target, or there is no memory.
+bool wer_prove_quad(struct wer_arena *arena, const struct wer_step *step, struct wer_pass_prover *prover);
+
+// `tile` lies within prover->rect.
+struct wer_tile_bounds wer_prove_tile(struct wer_pass_prover *prover, const int tile[4]);
