@@ -29,7 +29,8 @@ static double moment_seconds(const struct wer_renderer *r, int64_t moment)
 
 static bool go_to(struct wer_renderer *r, int64_t moment, struct wer_error *err)
 {
-    double started = wer_now();
+    double started =
+        wer_thread_seconds(); // the driver's threads are busy meanwhile, and may push this one aside
     int64_t time = llround(moment_seconds(r, moment) * (double)WER_SECOND);
     bool ok = true;
     do { // a second at a time, so that a long skip can be cancelled
@@ -38,7 +39,7 @@ static bool go_to(struct wer_renderer *r, int64_t moment, struct wer_error *err)
     } while (ok && r->engine->time < time);
     r->moment = moment;
     r->described = ok ? wer_engine_draw(r->engine, err) : NULL;
-    r->simulate_seconds += wer_now() - started;
+    r->simulate_seconds += wer_thread_seconds() - started;
     return r->described != NULL;
 }
 

@@ -32,9 +32,19 @@ double wer_parse_number(const char *text, char **end)
     return value;
 }
 
-double wer_now(void)
+static double read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+double wer_now(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+double wer_thread_seconds(void)
+{
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }

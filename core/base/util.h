@@ -36,3 +36,6 @@ double wer_parse_number(const char *text, char **end);
 
 // Seconds on a monotonic clock. For statistics only: no picture depends on it.
 double wer_now(void);
+
+// The CPU time that this thread has had.
+double wer_thread_seconds(void);

@@ -64,6 +64,15 @@ struct wer_vertex {
     float position[3], uv[2];
 };
 
+// What the planner needs to know of plain sprites, in their own space, to draw them at a lower resolution.
+struct wer_haze {
+    float finest;    // the size of the smallest detail that shows; 0 if they are not plain
+    float strongest; // alpha
+    float area;      // of them all
+    vec3s right, up; // the plane that each lies in
+    vec3s box[2];
+};
+
 // Quads, each of four vertices in the order of a pass's corners. Offsets and the stride are in floats.
 struct wer_mesh {
     const float *vertices;
@@ -71,6 +80,7 @@ struct wer_mesh {
     struct {
         int offset, width; // a width of 0: it has no such stream
     } streams[WER_ATTRIBUTES];
+    struct wer_haze haze;
 };
 
 // Which matrices a pass gets.

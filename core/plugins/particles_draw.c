@@ -91,6 +91,39 @@ static mat3s orient(const struct wer_element *renderer, mat4s to_system, mat4s c
     return (mat3s){ .col = { glms_vec3_cross(up, forward), up, forward } };
 }
 
+static vec2s frame_texels(const struct wer_texture *texture)
+{
+    const struct wer_tex_level *page = wer_tex_top_level(texture, 0);
+    const struct wer_tex_frame *first = texture->frames.count > 0 ? texture->frames.items : NULL;
+    return first ? (vec2s){ { hypotf(first->across[0], first->across[1]),
+                              hypotf(first->down[0], first->down[1]) } }
+                 : (vec2s){ { (float)page->width, (float)page->height } };
+}
+
+// Plain sprites show their texture, filtered and tinted, and nothing else.
+static bool is_plain(const struct wer_design *design, const struct wer_element *renderer,
+                     const struct wer_paint *paint)
+{
+    const struct wer_material *material = &design->material;
+    return strcmp(renderer->kind->name, "sprite") == 0 && paint->builtin &&
+           strcmp(material->shader, "genericparticle") == 0 && paint->shader->sampled_slots == 1 &&
+           paint->textures[0] && !(paint->textures[0]->flags & WER_TEX_NEAREST) &&
+           !wer_combos_value(&material->combos, "CUTOUT") &&
+           !wer_combos_value(&material->combos, "ALPHATOCOVERAGE") && material->blend != WER_BLEND_REPLACE;
+}
+
+static void describe_haze(const struct wer_paint *paint, mat3s axes, struct wer_mesh *mesh)
+{
+    float gain = 1;
+    for (int i = 0; i < paint->constants.count; i++)
+        if (strcmp(paint->constants.items[i].name, "g_Overbright") == 0 &&
+            paint->constants.items[i].count > 0)
+            gain = paint->constants.items[i].data[0];
+    wer_measure_sprites(mesh, frame_texels(paint->textures[0]).raw, gain);
+    mesh->haze.right = axes.col[0];
+    mesh->haze.up = axes.col[1];
+}
+
 static void add_values(struct wer_frame *frame, const struct wer_element *renderer,
                        const struct wer_texture *texture, mat3s axes, wer_values *values)
 {
@@ -102,8 +135,7 @@ static void add_values(struct wer_frame *frame, const struct wer_element *render
     if (!texture || texture->frames.count == 0)
         return;
     const struct wer_tex_level *page = wer_tex_top_level(texture, 0);
-    const struct wer_tex_frame *first = &texture->frames.items[0];
-    float width = hypotf(first->across[0], first->across[1]), height = hypotf(first->down[0], first->down[1]);
+    float width = frame_texels(texture).x, height = frame_texels(texture).y;
     wer_frame_add_value(frame, values, "g_RenderVar1",
                         (float[]){ width / (float)page->width, height / (float)page->height,
                                    (float)texture->frames.count, height / width },
@@ -144,6 +176,8 @@ static void draw_batch(const struct wer_particle_layer *layer, struct wer_batch 
                        WER_MAX_PARTICLES);
         if (mesh->quads == 0)
             continue;
+        if (is_plain(design, renderer, paint))
+            describe_haze(paint, axes, mesh);
         struct wer_pass pass = wer_brush_pass(brush, paint);
         pass.mesh = mesh;
         pass.placement = wer_frame_add_placement(frame, &placement);

@@ -15,6 +15,11 @@ static const char overlay_fragment[] =
     "uniform sampler2D wer_slot0; layout(std140) uniform wer_block1 { vec4 origin; }; out vec4 colour;"
     "void main() { colour = texelFetch(wer_slot0, ivec2(gl_FragCoord.xy - origin.xy), 0); }";
 
+static const char enlarge_fragment[] =
+    "#version 330\n"
+    "uniform sampler2D wer_slot0; layout(std140) uniform wer_block1 { vec4 pixel; }; out vec4 colour;"
+    "void main() { colour = texture(wer_slot0, gl_FragCoord.xy * pixel.xy); }";
+
 static unsigned make_sampler(const struct wer_gl *gl, struct wer_sampling sampling)
 {
     static const GLenum axes[] = { GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R };
@@ -46,6 +51,8 @@ void wer_runner_init(struct wer_runner *runner, const struct wer_gl *gl)
                                    .overlay = { .shader = { .sampled_slots = 1 },
                                                 .glsl = { overlay_vertex, overlay_fragment },
                                                 .block_rows = { 0, 1 } } };
+    runner->enlarge = runner->overlay;
+    runner->enlarge.glsl[WER_FRAGMENT] = enlarge_fragment;
     for (int i = 0; i < 8; i++)
         runner->samplers[i / 4][i / 2 % 2][i % 2] =
             make_sampler(gl, (struct wer_sampling){ i / 4, i / 2 % 2, i % 2 });
@@ -137,25 +144,37 @@ static void draw(const struct wer_runner *runner, const struct wer_step *step)
     set_blending(gl, &step->recipe);
     bind_inputs(runner, step, program->shader.sampled_slots);
     bind_uniforms(runner, step, program);
-    const struct wer_mesh quad = { step->recipe.corners[0].position,
-                                   1,
-                                   5,
-                                   { [WER_ATTRIBUTE_POSITION] = { 0, 3 }, [WER_ATTRIBUTE_UV] = { 3, 2 } } };
+    const struct wer_mesh quad = { .vertices = step->recipe.corners[0].position,
+                                   .quads = 1,
+                                   .stride = 5,
+                                   .streams = {
+                                       [WER_ATTRIBUTE_POSITION] = { 0, 3 }, [WER_ATTRIBUTE_UV] = { 3, 2 } } };
     draw_mesh(gl, step->mesh ? step->mesh : &quad);
 }
 
-// Blends an input as the step would, texel for pixel.
-static bool show(struct wer_runner *runner, const struct wer_step *step, int slot, const int origin[2],
-                 struct wer_error *err)
+// Blends an input as the step would, with one of the runner's own programs.
+static bool lay(const struct wer_runner *runner, const struct wer_step *step, int slot,
+                struct wer_program *program, float x, float y, struct wer_error *err)
 {
     struct wer_step plain = {
-        .recipe = { .program = &runner->overlay, .blend = step->recipe.blend, .alpha = step->recipe.alpha },
-        .uniforms = (float[1][4]){ { (float)origin[0], (float)origin[1] } },
+        .recipe = { .program = program, .blend = step->recipe.blend, .alpha = step->recipe.alpha },
+        .uniforms = (float[1][4]){ { x, y } },
         .sources = { step->sources[slot] }
     };
-    if (!runner->overlay.handle && !wer_gl_link(runner->gl, &runner->overlay, err))
+    if (!program->handle && !wer_gl_link(runner->gl, program, err))
         return false;
     draw(runner, &plain);
+    return true;
+}
+
+static bool draw_whole(struct wer_runner *runner, const struct wer_step *step, struct wer_error *err)
+{
+    const int *size = step->recipe.size;
+    if (step->recipe.kind == WER_STEP_OVERLAY)
+        return lay(runner, step, 0, &runner->overlay, 0, 0, err);
+    if (step->recipe.kind == WER_STEP_ENLARGE)
+        return lay(runner, step, 0, &runner->enlarge, 1 / (float)size[0], 1 / (float)size[1], err);
+    draw(runner, step);
     return true;
 }
 
@@ -213,9 +232,10 @@ static bool draw_patches(struct wer_runner *runner, const struct wer_step *step,
         gl->glScissor(patch->rect[0], patch->rect[1], patch->rect[2] - patch->rect[0],
                       patch->rect[3] - patch->rect[1]);
         if (patch->action == WER_ACTION_SHADE)
-            draw(runner, step);
+            ok = draw_whole(runner, step, err);
         else if (patch->action == WER_ACTION_SHOW)
-            ok = show(runner, step, patch->slot, step->patches->origin, err);
+            ok = lay(runner, step, patch->slot, &runner->overlay, (float)step->patches->origin[0],
+                     (float)step->patches->origin[1], err);
     }
     gl->glDisable(GL_SCISSOR_TEST);
     return ok;
@@ -225,12 +245,7 @@ static bool shade(struct wer_runner *runner, const struct wer_step *step, struct
 {
     runner->passes_drawn++;
     runner->gl->glViewport(0, 0, step->recipe.size[0], step->recipe.size[1]);
-    if (step->patches)
-        return draw_patches(runner, step, err);
-    if (step->recipe.kind == WER_STEP_OVERLAY)
-        return show(runner, step, 0, (int[]){ 0, 0 }, err);
-    draw(runner, step);
-    return true;
+    return (step->patches ? draw_patches : draw_whole)(runner, step, err);
 }
 
 static bool check_driver(const struct wer_gl *gl, struct wer_error *err)
@@ -251,7 +266,7 @@ bool wer_run(struct wer_runner *runner, const struct wer_graph *graph, struct we
             if (step->recipe.sampling[slot].mipmapped && step->sources[slot] &&
                 !step->sources[slot]->target->mipmapped)
                 wer_gl_make_mips(gl, step->sources[slot]->target);
-        bool shades = step->recipe.kind == WER_STEP_DRAW || step->recipe.kind == WER_STEP_OVERLAY;
+        bool shades = step->recipe.kind != WER_STEP_FILL && step->recipe.kind != WER_STEP_RESIZE;
         if (!prepare_target(gl, step, err) || (shades && !shade(runner, step, err)))
             return false;
     }

@@ -9,7 +9,7 @@ struct wer_runner {
     unsigned samplers[2][2][2]; // by nearest, repeat and mipmapped
     unsigned vertices, blocks[WER_SHADER_STAGES];
     struct wer_target blank;
-    struct wer_program overlay;
+    struct wer_program overlay, enlarge;
     int64_t passes_drawn;
 };
 

@@ -1,5 +1,7 @@
 #include "raster/gl/textures.h"
 
+#include "raster/plan/haze.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <xxhash.h>
@@ -50,6 +52,7 @@ static bool upload_stored(struct wer_textures *textures, const struct wer_view *
     const struct wer_tex_level *top = &page->levels.items[0];
     target->volume = view->texture->flags & WER_TEX_VOLUME;
     upload(textures, target, 0, &textures->decoded, (int[]){ top->width, top->height }, top->depth);
+    target->rim = wer_find_rim(view->texture, &textures->decoded);
     if (view->texture->wants_mips)
         wer_gl_make_mips(textures->gl, target);
 

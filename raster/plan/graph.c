@@ -1,5 +1,6 @@
 #include "raster/plan/graph.h"
 
+#include "raster/plan/haze.h"
 #include "raster/plan/uniforms.h"
 
 #include <string.h>
@@ -180,6 +181,9 @@ static bool add_draw(struct builder *b, const struct wer_pass *pass, const struc
 
     struct wer_step *under = step->sources[WER_UNDER] = pass->fresh ? NULL : b->contents[pass->target];
     judge_coverage(b, pass, footprint, step);
+    if (pass->mesh && footprint)
+        wer_judge_haze(step, glms_mat4_mul(footprint->view_projection,
+                                           b->frame->placements.items[pass->placement].model));
     step->varies_itself = wer_fill_uniforms(b->frame, pass, footprint, step->uniforms, step->varying_rows) ||
                           reading->varies || pass->mesh;
     step->varies = step->varies_itself || (under && under->varies && !(step->opaque && step->covers));

@@ -14,6 +14,10 @@ struct wer_texture_loader {
 bool wer_graph_build(struct wer_graph *graph, const struct wer_frame *frame, enum wer_plan_kind plan,
                      const wer_legacies *inherited, struct wer_texture_loader loader, struct wer_error *err);
 
+// Moves the steps from `first` to `last` that are marked `lifted` onto a transparent picture of their own.
+// `last` becomes the overlay of that picture, so that whatever read it still does.
+bool wer_graph_lift(struct wer_graph *graph, const struct wer_step *first, struct wer_step *last);
+
 // Gathers each costly run of unchanging layers that lies over something changing into one picture, which can
 // then be kept. This rounds differently, so it depends on nothing but the frame.
 bool wer_graph_flatten(struct wer_graph *graph);

@@ -1,5 +1,7 @@
 #include "raster/plan/plan.h"
 
+#include "raster/plan/haze.h"
+
 #include <stdlib.h>
 #include <xxhash.h>
 
@@ -115,7 +117,7 @@ static bool remember(struct wer_planner *planner, struct wer_graph *graph)
 
 static bool schedule(struct wer_planner *planner, struct wer_graph *graph, bool with_output)
 {
-    if (planner->kind != WER_PLAN_NAIVE && !wer_graph_flatten(graph))
+    if (planner->kind != WER_PLAN_NAIVE && !(wer_graph_flatten(graph) && wer_graph_reduce_haze(graph)))
         return false;
     if (planner->kind == WER_PLAN_FAST && !wer_tile_steps(&planner->tiler, graph))
         return false;

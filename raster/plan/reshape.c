@@ -20,8 +20,7 @@ static bool continues_run(const struct wer_step *step)
     return can_flatten(under) && under->readers == 1 && under->recipe.blend == step->recipe.blend;
 }
 
-// The run's last step becomes the overlay, so that whatever read it still does.
-static bool flatten_run(struct wer_graph *graph, struct wer_step *first, struct wer_step *last)
+bool wer_graph_lift(struct wer_graph *graph, const struct wer_step *first, struct wer_step *last)
 {
     struct wer_step *moved = wer_graph_insert(graph, last), *background = first->sources[WER_UNDER];
     if (!moved)
@@ -30,22 +29,30 @@ static bool flatten_run(struct wer_graph *graph, struct wer_step *first, struct 
     *moved = *last;
     moved->previous = previous;
     moved->next = last;
-    (first == last ? moved : first)->sources[WER_UNDER] = NULL;
-    for (struct wer_step *step = moved; step; step = step->sources[WER_UNDER]) {
+    memset(last->sources, 0, sizeof(last->sources));
+
+    struct wer_step **lifted_end = &last->sources[0], **left_end = &last->sources[WER_UNDER];
+    for (struct wer_step *step = moved; step != background; step = step->sources[WER_UNDER]) {
+        struct wer_step ***end = step->lifted ? &lifted_end : &left_end;
+        **end = step;
+        *end = &step->sources[WER_UNDER];
+        if (!step->lifted)
+            continue;
         step->recipe.alpha = step->recipe.blend == WER_BLEND_TRANSLUCENT ? WER_ALPHA_OVER : WER_ALPHA_KEEP;
         memset(step->recipe.clear, 0, sizeof(step->recipe.clear));
-        step->varies = false;
+        step->varies = step->varies_itself;
         step->of_layer = true;
+        step->lifted = false;
     }
+    *lifted_end = NULL;
+    *left_end = background;
 
     last->recipe.kind = WER_STEP_OVERLAY;
     last->recipe.blend = WER_BLEND_PREMULTIPLIED;
     last->recipe.program = NULL;
-    last->recipe.cull = last->opaque = false;
+    last->recipe.cull = last->opaque = last->lifted = false;
     last->uniform_rows = 0;
-    memset(last->sources, 0, sizeof(last->sources));
-    last->sources[0] = moved;
-    last->sources[WER_UNDER] = background;
+    last->mesh = NULL;
     return true;
 }
 
@@ -59,7 +66,11 @@ bool wer_graph_flatten(struct wer_graph *graph)
         float cost = last->cost;
         for (; continues_run(first); cost += first->cost)
             first = first->sources[WER_UNDER];
-        if (cost >= LEAST_FLATTENED_COST && !flatten_run(graph, first, last))
+        if (cost < LEAST_FLATTENED_COST)
+            continue;
+        for (struct wer_step *step = last; step != first->sources[WER_UNDER]; step = step->sources[WER_UNDER])
+            step->lifted = true;
+        if (!wer_graph_lift(graph, first, last))
             return false;
     }
     return true;

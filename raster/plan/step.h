@@ -17,6 +17,7 @@ enum wer_step_kind {
     WER_STEP_FILL,    // the clear colour
     WER_STEP_DRAW,    // a shader's quad
     WER_STEP_OVERLAY, // slot 0, which is premultiplied and of the same size
+    WER_STEP_ENLARGE, // slot 0, which is premultiplied and smaller
     WER_STEP_RESIZE,  // slot 0, stretched to fit
 };
 
@@ -70,6 +71,10 @@ struct wer_step {
     float cost;          // roughly, where showing a picture over all of its own is 1
     bool varies_itself;  // its uniforms or inputs may differ in another frame
     bool varies;         // or what shows under it
+
+    int reduction; // by which its sprites can be drawn smaller and lose nothing, or 0
+    int reach[4];  // the rectangle that they lie in
+    bool lifted;   // marked for wer_graph_lift()
 
     const struct wer_patches *patches; // NULL: its shader runs everywhere
     const struct wer_ranges *ranges;   // of its picture, where known
