@@ -2,9 +2,10 @@
 # make test          install what is missing, build, and run the tests
 # make               build build/werender
 # make lint          formatting, static analysis and a strict compile
-# make bench         time each scene of LIBRARY under each plan
+# make bench         time each scene of LIBRARY under each plan, and particles by the million
 # make check-corpus  compare the plans and backends on each scene of LIBRARY
 
+SHELL := bash
 BUILD ?= build
 LIBRARY ?= $(firstword $(wildcard ../shared/corpus/scenes) examples)
 CFLAGS ?= -O3 -g
@@ -52,7 +53,7 @@ test:
 
 lint:
 	@scripts/install-packages build test lint
-	clang-format --dry-run -Werror $(SOURCES) $(HEADERS)
+	@clang-format --dry-run -Werror $(SOURCES) $(HEADERS)
 	shellcheck -x $(SCRIPTS)
 	@+$(again) lint-files
 
@@ -62,14 +63,15 @@ bench:
 	@scripts/install-packages build bench
 	@+$(again) all
 	@bench/run $(BUILD)/werender $(LIBRARY)
+	@bench/particles $(BUILD)/werender
 
 check-corpus:
 	@scripts/install-packages build test
 	@+$(again) $(BUILD)/tests/check_corpus
-	@$(BUILD)/tests/check_corpus $(addsuffix /*/,$(LIBRARY))
+	@set -o pipefail; $(BUILD)/tests/check_corpus $(addsuffix /*/,$(LIBRARY)) | grep -vE '^(1\.\.|ok |# ok)|SKIP'
 
 format:
-	clang-format -i $(SOURCES) $(HEADERS)
+	@clang-format -i $(SOURCES) $(HEADERS)
 
 clean:
 	rm -rf $(BUILD)

@@ -81,6 +81,7 @@ char *stats_format(struct stats *stats, const struct request *request, const str
     add(json, "cpu_ms_per_frame",
         (read_clock(CLOCK_PROCESS_CPUTIME_ID) - stats->cpu_at_first_frame) * ms_per_frame);
     add(json, "passes_per_frame", (double)(total.passes_drawn - first.passes_drawn) * per_frame);
+    add(json, "pixels_spared_per_frame", (double)(total.pixels_spared - first.pixels_spared) * per_frame);
     cJSON *stages = cJSON_AddObjectToObject(json, "stage_ms_per_frame");
     add(stages, "simulate", (total.simulate_seconds - first.simulate_seconds) * ms_per_frame);
     add(stages, "plan", (total.plan_seconds - first.plan_seconds) * ms_per_frame);

@@ -115,6 +115,7 @@ struct wer_render_stats wer_rasteriser_stats(const struct wer_rasteriser *r)
     stats.backend = r->context.backend;
     stats.device = r->context.device;
     stats.passes_drawn = r->runner.passes_drawn;
+    stats.pixels_spared = r->runner.pixels_spared;
     stats.layer_target_bytes = r->planner.pool.peak_layer_bytes;
     stats.target_bytes = r->planner.pool.peak_bytes;
     stats.texture_bytes = r->textures.bytes;

@@ -17,5 +17,4 @@ enum {
     WER_MAX_PARTICLE_FILES = 256,     // of one layer, counting each use as a child
     WER_MAX_PARTICLE_ELEMENTS = 256,  // in one list of a particle file
     WER_MAX_PREWARM_SECONDS = 600,    // simulated before the first frame
-
 };

@@ -42,6 +42,7 @@ struct wer_render_stats {
     const char *backend, *device; // valid while the renderer lives
     double simulate_seconds, plan_seconds, draw_seconds, read_seconds;
     int64_t passes_drawn;
+    int64_t pixels_spared;     // where a shader was proved to pass its input on, and was not run
     size_t layer_target_bytes; // peak of the render targets that layers and their effects use
     size_t target_bytes;       // peak of all render targets, the scene's own included
     size_t texture_bytes;

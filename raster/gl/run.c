@@ -229,8 +229,10 @@ static bool draw_patches(struct wer_runner *runner, const struct wer_step *step,
         ok = patch->action != WER_ACTION_COPY || copy(gl, step, patch, err);
     gl->glEnable(GL_SCISSOR_TEST);
     for (const struct wer_patch *patch = first; ok && patch < end; patch++) {
-        gl->glScissor(patch->rect[0], patch->rect[1], patch->rect[2] - patch->rect[0],
-                      patch->rect[3] - patch->rect[1]);
+        int width = patch->rect[2] - patch->rect[0], height = patch->rect[3] - patch->rect[1];
+        if (patch->action != WER_ACTION_SHADE && step->recipe.kind == WER_STEP_DRAW)
+            runner->pixels_spared += (int64_t)width * height;
+        gl->glScissor(patch->rect[0], patch->rect[1], width, height);
         if (patch->action == WER_ACTION_SHADE)
             ok = draw_whole(runner, step, err);
         else if (patch->action == WER_ACTION_SHOW)

@@ -10,7 +10,7 @@ struct wer_runner {
     unsigned vertices, blocks[WER_SHADER_STAGES];
     struct wer_target blank;
     struct wer_program overlay, enlarge;
-    int64_t passes_drawn;
+    int64_t passes_drawn, pixels_spared;
 };
 
 // Its GL objects go with their context.

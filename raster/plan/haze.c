@@ -161,7 +161,7 @@ bool wer_graph_reduce_haze(struct wer_graph *graph)
 {
     wer_graph_count_readers(graph, true);
     for (struct wer_step *last = graph->last, *first; last; last = last->previous) {
-        if (!last->reduction || !last->sources[WER_UNDER] || !blends_like(last, last))
+        if (!last->reduction || !blends_like(last, last))
             continue;
         struct run run = gather(last, &first);
         if (reduced_cost(last, run) >= run.cost) {
