@@ -25,6 +25,17 @@ static void *fail(struct wer_arena *arena)
     return NULL;
 }
 
+static struct wer_arena_block *add_block(struct wer_arena *arena, size_t bytes)
+{
+    size_t capacity = WER_MAX(bytes, (size_t)BLOCK_BYTES);
+    struct wer_arena_block *block = malloc(sizeof(*block) + capacity);
+    if (block) {
+        *block = (struct wer_arena_block){ .next = arena->blocks, .size = capacity };
+        arena->blocks = block;
+    }
+    return block;
+}
+
 void *wer_arena_alloc(struct wer_arena *arena, size_t count, size_t size)
 {
     size_t bytes;
@@ -33,14 +44,8 @@ void *wer_arena_alloc(struct wer_arena *arena, size_t count, size_t size)
     bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
 
     struct wer_arena_block *block = arena->blocks;
-    if (!block || block->size - block->used < bytes) {
-        size_t capacity = WER_MAX(bytes, (size_t)BLOCK_BYTES);
-        block = malloc(sizeof(*block) + capacity);
-        if (!block)
-            return fail(arena);
-        *block = (struct wer_arena_block){ .next = arena->blocks, .size = capacity };
-        arena->blocks = block;
-    }
+    if ((!block || block->size - block->used < bytes) && !(block = add_block(arena, bytes)))
+        return fail(arena);
     void *memory = block->data + block->used;
     block->used += bytes;
     return memset(memory, 0, bytes);
@@ -88,6 +93,20 @@ void wer_arena_free(struct wer_arena *arena)
         arena->blocks = next;
     }
     *arena = (struct wer_arena){ 0 };
+}
+
+void wer_arena_reset(struct wer_arena *arena)
+{
+    size_t used = 0;
+    for (const struct wer_arena_block *block = arena->blocks; block; block = block->next)
+        used += block->used;
+    if (arena->blocks && !arena->blocks->next && !arena->cleanups) {
+        arena->blocks->used = 0;
+        arena->failed = false;
+    } else {
+        wer_arena_free(arena);
+        add_block(arena, used + used / 4);
+    }
 }
 
 bool wer_arena_grow(struct wer_arena *arena, void *items_address, int count, size_t size)

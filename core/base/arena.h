@@ -25,6 +25,9 @@ bool wer_arena_own(struct wer_arena *arena, void (*release)(void *), void *resou
 // Leaves the arena empty and usable.
 void wer_arena_free(struct wer_arena *arena);
 
+// Empties it, but keeps room for as much again, which spares the page faults of fresh memory.
+void wer_arena_reset(struct wer_arena *arena);
+
 // A growing array in an arena; zeroed, it is empty. Growing moves the items.
 #define WER_LIST(type) \
     struct {           \

@@ -20,7 +20,7 @@ struct wer_engine *wer_engine_create(const struct wer_engine_config *config, str
 void wer_engine_destroy(struct wer_engine **engine)
 {
     if (*engine) {
-        wer_frame_reset(&(*engine)->frame);
+        wer_arena_free(&(*engine)->frame.arena);
         wer_arena_free(&(*engine)->arena);
     }
     free(*engine);

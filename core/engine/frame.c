@@ -49,8 +49,8 @@ bool wer_frame_feeds_back(const struct wer_frame *frame)
 
 void wer_frame_reset(struct wer_frame *frame)
 {
-    wer_arena_free(&frame->arena);
-    *frame = (struct wer_frame){ .scene = WER_NONE, .output = WER_NONE };
+    wer_arena_reset(&frame->arena);
+    *frame = (struct wer_frame){ .arena = frame->arena, .scene = WER_NONE, .output = WER_NONE };
 }
 
 struct wer_pass wer_pass_filling(int target, const char *label)

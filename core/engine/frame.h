@@ -67,6 +67,7 @@ struct wer_vertex {
 // What the planner needs to know of plain sprites, in their own space, to draw them at a lower resolution.
 struct wer_haze {
     float finest;    // the size of the smallest detail that shows; 0 if they are not plain
+    float texel;     // the size of the smallest texel
     float strongest; // alpha
     float area;      // of them all
     vec3s right, up; // the plane that each lies in

@@ -91,6 +91,7 @@ void wer_measure_sprites(struct wer_mesh *mesh, const float texels[2], float gai
 {
     const float shape = texels[1] / texels[0], radius = hypotf(1, shape) / 2;
     struct wer_haze haze = { .finest = INFINITY,
+                             .texel = INFINITY,
                              .box = { glms_vec3_fill(INFINITY), glms_vec3_fill(-INFINITY) } };
     for (size_t i = 0; i < (size_t)mesh->quads; i++) {
         const struct vertex *sprite = (const struct vertex *)mesh->vertices + 4 * i;
@@ -100,6 +101,7 @@ void wer_measure_sprites(struct wer_mesh *mesh, const float texels[2], float gai
         float size = fabsf(sprite->size),
               strength = sprite->alpha * fmaxf(gain * glms_vec3_max(sprite->colour), 1);
         haze.finest = fminf(haze.finest, size / texels[0] / sqrtf(glm_clamp(strength, 1.0f / 16, 1)));
+        haze.texel = fminf(haze.texel, size / texels[0]);
         haze.strongest = fmaxf(haze.strongest, strength);
         haze.area += size * size * shape;
         haze.box[0] = glms_vec3_minv(haze.box[0], glms_vec3_subs(sprite->position, size * radius));

@@ -8,6 +8,7 @@ enum { GREATEST_REDUCTION = 8 };
 
 #define FAINTEST_EDGE (2.5f / 255) // a sprite whose outline shows more than this must stay crisp
 #define ENLARGING_COST 1.2f
+#define SURELY_MAGNIFIED 1.05f
 
 static uint8_t greatest_alpha(const struct wer_image *image, int left, int top, int right, int bottom)
 {
@@ -76,14 +77,15 @@ void wer_judge_haze(struct wer_step *step, mat4s to_clip)
     const struct wer_haze *haze = &step->mesh->haze;
     const struct wer_target *texture = step->sources[0] ? step->sources[0]->target : NULL;
     bool flat = to_clip.m03 == 0 && to_clip.m13 == 0 && to_clip.m23 == 0 && to_clip.m33 == 1;
-    if (haze->finest == 0 || !flat || !texture || texture->rim * haze->strongest > FAINTEST_EDGE)
+    if (haze->finest == 0 || !flat || !texture)
         return;
     vec2s right = in_pixels(step, to_clip, haze->right, 0), up = in_pixels(step, to_clip, haze->up, 0);
     float squares = glms_vec2_norm2(right) + glms_vec2_norm2(up), area = fabsf(glms_vec2_cross(right, up));
     float most_stretch = sqrtf((squares + sqrtf(fmaxf(squares * squares - 4 * area * area, 0))) / 2);
-    // Two samples across the finest detail, in the direction that is stretched least.
-    float spacing = haze->finest * area / most_stretch / 2;
-    if (!(spacing >= 2))
+    float least_stretch = area / most_stretch;
+    step->magnification = haze->texel * least_stretch;
+    float spacing = haze->finest * least_stretch / 2; // two samples across the finest detail
+    if (!(spacing >= 2) || texture->rim * haze->strongest > FAINTEST_EDGE)
         return;
     step->reduction = 2;
     while (step->reduction < GREATEST_REDUCTION && (float)(2 * step->reduction) <= spacing)
@@ -176,7 +178,11 @@ bool wer_graph_reduce_haze(struct wer_graph *graph)
             for (int axis = 0; axis < 2; axis++)
                 step->recipe.size[axis] = (step->recipe.size[axis] - 1) / run.reduction + 1;
             step->reduction = 0;
+            step->magnification /= (float)run.reduction;
         }
     }
+    // A magnified texture shows only its top level, which is cheaper to sample alone.
+    for (struct wer_step *step = graph->first; step; step = step->next)
+        step->recipe.sampling[0].mipmapped &= !(step->magnification > SURELY_MAGNIFIED);
     return true;
 }

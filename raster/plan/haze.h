@@ -7,7 +7,8 @@
 // The greatest alpha, from 0 to 1, along the edges of a texture's frames. `image` is its first page.
 float wer_find_rim(const struct wer_texture *texture, const struct wer_image *image);
 
-// Sets the `reduction`, `reach` and `cost` of a step that draws a mesh, if it can be reduced.
+// Sets the `magnification` of a step that draws a mesh and, if it can be reduced, its `reduction`, `reach`
+// and `cost`.
 void wer_judge_haze(struct wer_step *step, mat4s to_clip);
 
 // This rounds differently, so it depends on nothing but the frame.

@@ -72,9 +72,10 @@ struct wer_step {
     bool varies_itself;  // its uniforms or inputs may differ in another frame
     bool varies;         // or what shows under it
 
-    int reduction; // by which its sprites can be drawn smaller and lose nothing, or 0
-    int reach[4];  // the rectangle that they lie in
-    bool lifted;   // marked for wer_graph_lift()
+    float magnification; // the least, of its sprites' texture; 0 if it is not known
+    int reduction;       // by which its sprites can be drawn smaller and lose nothing, or 0
+    int reach[4];        // the rectangle that they lie in
+    bool lifted;         // marked for wer_graph_lift()
 
     const struct wer_patches *patches; // NULL: its shader runs everywhere
     const struct wer_ranges *ranges;   // of its picture, where known
