@@ -4,7 +4,8 @@
 
 enum { HEADER_WORDS = 5, BOUND_WORD = 3 };
 
-extern inline void SpvHasResultAndType(SpvOp opcode, bool *has_result, bool *has_result_type);
+// The header defines this inline, and so one file must ask for a copy to call.
+extern inline void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType);
 
 static bool read_decoration(struct wer_arena *arena, struct wer_machine *m, const uint32_t *at, SpvOp op)
 {
