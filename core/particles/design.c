@@ -64,9 +64,9 @@ static bool read_elements(struct loader *l, const cJSON *json, const char *path,
          item = item->next) {
         const char *name = wer_json_text(item, "name");
         const struct wer_element_kind *kind = name ? find_kind(lists, name) : NULL;
-        if (name && !kind)
+        if (!kind && cJSON_GetArraySize(item) > 0)
             wer_report(&l->scene->diags, WER_DIAG_UNSUPPORTED, "the %s \"%s\" of %s: not supported", key,
-                       name, path);
+                       name ? name : "", path);
         if (kind && !add_element(l, item, kind, elements))
             return false;
     }
