@@ -207,6 +207,11 @@ static void undefined_cases_have_results(void **state)
         { "", "float f; if (one > 2) f = 0.8; c = CAST3(f + 0.2);", { 0.2, 0.2, 0.2 } });
 }
 
+static void an_unused_function_needs_no_return(void **state)
+{
+    CHECK({ "vec3 shade(vec2 uv) {\n#if MODE == 1\nreturn uv.xyy;\n#endif\n}", "c.g = one;", { 0, 1, 0 } });
+}
+
 static void dialect_names_exist(void **state)
 {
     CHECK({ "",
@@ -341,6 +346,7 @@ int main(void)
         TEST(loops_take_attributes_and_repeat_names),
         TEST(float_arrays_can_be_read_as_packed),
         TEST(undefined_cases_have_results),
+        TEST(an_unused_function_needs_no_return),
         TEST(dialect_names_exist),
         TEST(the_preprocessor_forgives),
         TEST(stock_headers_follow_their_formulas),

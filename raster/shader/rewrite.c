@@ -242,6 +242,15 @@ static bool note_function(struct rewriter *r, const struct wer_token *name)
            wer_table_set(r->parameters, r->arena, name->text, (void *)(known ? &overloaded : name + 1));
 }
 
+// A combo can leave a function that is never called with no return, which only glslang minds.
+static bool lacks_return(const struct wer_token *type, const struct wer_token *body)
+{
+    const struct wer_token *t = body, *end = wer_token_skip(body);
+    while (t < end && !wer_token_is(t, "return"))
+        t++;
+    return t == end && wer_token_is(body, "{") && wer_token_is(end - 1, "}") && !wer_token_is(type, "void");
+}
+
 // Rewrites one file-level statement, and returns the token after it, or NULL.
 static const struct wer_token *rewrite_statement(struct rewriter *r, const struct wer_token *start)
 {
@@ -260,7 +269,10 @@ static const struct wer_token *rewrite_statement(struct rewriter *r, const struc
 
     if (!is_named || is_function || wer_token_is(type, "struct") || wer_token_is(type, "typedef")) {
         bool noted = !is_function || note_function(r, type + 1);
-        emit(r, start, wer_token_skip(end));
+        bool mended = is_function && lacks_return(type, end);
+        emit(r, start, wer_token_skip(end) - mended);
+        if (mended)
+            fprintf(r->out, " return (%s)0; }", safe_name(r, type->text));
         return noted || wer_fail_memory(r->err) ? wer_token_skip(end) : NULL;
     }
     for (const struct wer_token *name = type + 1; name < end;) {
