@@ -29,8 +29,8 @@ static double moment_seconds(const struct wer_renderer *r, int64_t moment)
 
 static bool go_to(struct wer_renderer *r, int64_t moment, struct wer_error *err)
 {
-    double started =
-        wer_thread_seconds(); // the driver's threads are busy meanwhile, and may push this one aside
+    // CPU time, since the driver's threads are busy meanwhile and may push this one aside.
+    double started = wer_thread_seconds();
     int64_t time = llround(moment_seconds(r, moment) * (double)WER_SECOND);
     bool ok = true;
     do { // a second at a time, so that a long skip can be cancelled

@@ -49,7 +49,8 @@ static struct wer_effect_buffer read_buffer(struct wer_fields json)
     return buffer;
 }
 
-int wer_effect_find_buffer(const struct wer_effect *effect, const char *name)
+// The buffer that a texture name means, or WER_BUFFER_NONE.
+static int find_buffer(const struct wer_effect *effect, const char *name)
 {
     int found = WER_BUFFER_NONE;
     for (int i = 0; name && i < effect->buffers.count; i++) {
@@ -65,14 +66,14 @@ int wer_effect_find_buffer(const struct wer_effect *effect, const char *name)
 
 static int buffer_or_current(const struct wer_effect *effect, const char *name)
 {
-    return WER_MAX(wer_effect_find_buffer(effect, name), (int)WER_BUFFER_CURRENT);
+    return WER_MAX(find_buffer(effect, name), (int)WER_BUFFER_CURRENT);
 }
 
 static void read_binds(const struct wer_effect *effect, const cJSON *json, const wer_combos *combos,
                        struct wer_effect_pass *pass)
 {
     for (int slot = 0; slot < WER_SLOTS; slot++)
-        pass->binds[slot] = wer_effect_find_buffer(effect, pass->material.textures[slot]);
+        pass->binds[slot] = find_buffer(effect, pass->material.textures[slot]);
     if (!wer_json_first(json, "bind") || !pass->material.textures[0])
         pass->binds[0] = WER_BUFFER_CURRENT;
     WER_JSON_EACH (bind, json, "bind") {
@@ -91,7 +92,7 @@ static bool read_pass(struct wer_scene *scene, struct wer_effect *effect, const 
         .command = material       ? WER_COMMAND_DRAW
                    : command == 0 ? WER_COMMAND_COPY
                                   : WER_COMMAND_SWAP,
-        .target = material ? wer_effect_find_buffer(effect, target) : buffer_or_current(effect, target),
+        .target = material ? find_buffer(effect, target) : buffer_or_current(effect, target),
         .source = buffer_or_current(effect, wer_json_text(json, "source")),
         .compose = wer_get_bool((struct wer_fields){ .json = json }, "compose", false),
     };

@@ -38,6 +38,3 @@ struct wer_effect {
 
 bool wer_effect_load(struct wer_scene *scene, const cJSON *instance, struct wer_effect *effect,
                      struct wer_error *err);
-
-// The buffer that a texture name means, or WER_BUFFER_NONE.
-int wer_effect_find_buffer(const struct wer_effect *effect, const char *name);

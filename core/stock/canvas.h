@@ -1,11 +1,9 @@
 // One frame of a sprite while it is painted. Places run from -1 to 1 along each side, with y downwards.
 #pragma once
 
+#include "core/base/scalar.h"
 #include "core/base/util.h"
 
-#include <math.h>
-
-#define WER_TURN (2 * (float)M_PI)
 #define WER_DEGREE (WER_TURN / 360)
 
 enum { WER_NOISE_SIDE = 128 };
@@ -47,7 +45,6 @@ static inline float wer_noise_at(const float *noise, float x, float y)
     const float *above = noise + (row & MASK) * WER_NOISE_SIDE;
     const float *below = noise + ((row + 1) & MASK) * WER_NOISE_SIDE;
     float across = x - (float)column;
-    float top = above[left] + (above[right] - above[left]) * across;
-    float bottom = below[left] + (below[right] - below[left]) * across;
-    return top + (bottom - top) * (y - (float)row);
+    return wer_mix(wer_mix(above[left], above[right], across), wer_mix(below[left], below[right], across),
+                   y - (float)row);
 }

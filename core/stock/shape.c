@@ -9,8 +9,7 @@ static float length(float x, float y)
 
 static float smooth_step(float t)
 {
-    t = WER_CLAMP(t, 0.0f, 1.0f);
-    return t * t * (3 - 2 * t);
+    return wer_ease(wer_saturate(t));
 }
 
 // Turns clockwise from the top, in 0..1. Good to a tenth of a degree, and much faster than atan2f().

@@ -33,6 +33,12 @@ static uint8_t level_of(float value, float rounding)
     return (uint8_t)(value > 0 ? fminf(value * 255 + rounding, 255) : 0);
 }
 
+// What it writes does not depend on what was there.
+static bool overwrites(const struct wer_recipe *recipe)
+{
+    return recipe->blend == WER_BLEND_REPLACE && recipe->alpha == WER_ALPHA_BLEND;
+}
+
 static void judge_draw(const struct wer_step *step, struct wer_tile_bounds bounds, struct tile *tile)
 {
     const struct wer_recipe *recipe = &step->recipe;
@@ -47,7 +53,7 @@ static void judge_draw(const struct wer_step *step, struct wer_tile_bounds bound
     tile->opaque = recipe->blend != WER_BLEND_ADDITIVE &&
                    (wide ? wer_is_exactly(bounds.colour[3], 1) : tile->cell.low[3] == 255);
     tile->slot = bounds.copied_slot;
-    bool replaces = tile->opaque || (recipe->blend == WER_BLEND_REPLACE && recipe->alpha == WER_ALPHA_BLEND);
+    bool replaces = tile->opaque || overwrites(recipe);
 
     if (clear && recipe->blend != WER_BLEND_REPLACE)
         tile->action = WER_ACTION_SKIP;
@@ -143,8 +149,7 @@ static bool prove_tiles(struct wer_arena *arena, const struct wer_step *step, st
                 judge_overlay(step, index, &tile);
             proof->opaque &= tile.opaque;
         }
-        bool replaced =
-            proof->covers && recipe->blend == WER_BLEND_REPLACE && recipe->alpha == WER_ALPHA_BLEND;
+        bool replaced = proof->covers && overwrites(recipe);
         ranges->cells[index] = tile.action == WER_ACTION_SKIP ? background_of(step, index)
                                : replaced                     ? tile.cell
                                                               : any_cell;
@@ -199,8 +204,7 @@ static void apply_proof(const struct proof *proof, struct wer_step *step)
     step->ranges = proof->ranges;
     step->opaque |= proof->opaque;
     step->covers = proof->covers;
-    step->recipe.hides_all =
-        proof->covers && step->recipe.blend == WER_BLEND_REPLACE && step->recipe.alpha == WER_ALPHA_BLEND;
+    step->recipe.hides_all = proof->covers && overwrites(&step->recipe);
 }
 
 static bool is_solid(const struct wer_step *step)

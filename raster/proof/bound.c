@@ -1,5 +1,7 @@
 #include "raster/proof/bound.h"
 
+#include "core/base/scalar.h"
+
 #include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/spirv.h>
 
@@ -161,11 +163,6 @@ static struct wer_bound power(struct wer_bound x, struct wer_bound y)
     return plain(x.range.low < 0 ? span(-range.high, range.high) : range);
 }
 
-static float ease(float t)
-{
-    return t * t * (3 - 2 * t);
-}
-
 static struct wer_bound clamp(struct wer_bound x, struct wer_bound low, struct wer_bound high)
 {
     return lesser(greater(x, low), high);
@@ -226,7 +223,7 @@ struct wer_bound wer_bound_function(unsigned function, const struct wer_bound op
     case GLSLstd450FMix: return mix(a, b, c);
     case GLSLstd450Fma: return wer_bound_add(wer_bound_multiply(a, b), c);
     case GLSLstd450Step: return opposite(is_less(b, a));
-    case GLSLstd450SmoothStep: return through(ease, clamp(divide(subtract(c, a), subtract(b, a)), zero, one));
+    case GLSLstd450SmoothStep: return through(wer_ease, clamp(divide(subtract(c, a), subtract(b, a)), zero, one));
     default: return WER_ANYTHING;
     }
     // clang-format on
