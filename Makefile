@@ -2,7 +2,7 @@
 # make test          install what is missing, build, and run the tests
 # make               build build/werender
 # make lint          formatting, static analysis and a strict compile
-# make bench         time each scene of LIBRARY under each plan, and particles by the million
+# make bench         time each scene of LIBRARY under each plan, then each of bench/features
 # make check-corpus  compare the plans and backends on each scene of LIBRARY
 
 SHELL := bash
@@ -27,7 +27,7 @@ SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 TEST_SOURCES := $(wildcard tests/*.c)
 SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) $(SUPPORT_SOURCES) $(TEST_SOURCES)
 HEADERS := $(shell find cli core raster encode golden include tests -name '*.h')
-SCRIPTS := .ci/run $(shell grep -lrs '^\#!/usr/bin/env bash' scripts tests bench)
+SCRIPTS := .ci/run tests/support/cli.sh $(shell grep -lrs '^\#!/usr/bin/env bash' scripts tests bench)
 TESTS := $(patsubst %.c,$(BUILD)/%,$(filter tests/test_%,$(TEST_SOURCES)))
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
@@ -49,7 +49,7 @@ demo:
 test:
 	@scripts/install-packages build test
 	@+$(again) all $(TESTS)
-	@WERENDER=$(BUILD)/werender tests/run $(TESTS) tests/test_cli
+	@WERENDER=$(BUILD)/werender tests/run $(TESTS) $(wildcard tests/test_cli*)
 
 lint:
 	@scripts/install-packages build test lint
@@ -63,7 +63,7 @@ bench:
 	@scripts/install-packages build bench
 	@+$(again) all
 	@bench/run $(BUILD)/werender $(LIBRARY)
-	@bench/particles $(BUILD)/werender
+	@set -e; for feature in bench/features/*; do $$feature $(BUILD)/werender; done
 
 check-corpus:
 	@scripts/install-packages build test

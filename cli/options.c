@@ -6,23 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum kind { SET, CLEAR, TEXT, LIST, NUMBER, COUNT, SEED, CHOICE, RATE, SIZE, POINT, CLOCK };
-
 enum {
     RENDER = COMMAND_RENDER,
     SCENE = COMMAND_RENDER | COMMAND_INSPECT,
     ALL = SCENE | COMMAND_EXTRACT | COMMAND_PACK
 };
 
-#define AT(member) offsetof(struct request, member)
-
-static const struct choice {
-    const char *name, *argument;
-    unsigned commands;
-    enum kind kind;
-    size_t offset;
-    const char *help;
-} table[] = {
+static const struct choice scene_options[] = {
     { "output", "PATH", RENDER, TEXT, AT(output),
       "x.mp4, .mkv, .mov; still.png; dir/ or f%04d.png; x.framehash; x.y4m or -" },
     { "output", "DIR", COMMAND_EXTRACT, TEXT, AT(output), "the folder to unpack into" },
@@ -46,8 +36,10 @@ static const struct choice {
     { "seed", "N", RENDER, SEED, AT(render.seed), "for the scene's random numbers (0)" },
     { "clock", "ISO8601|now", RENDER, CLOCK, AT(render.clock),
       "the time of day that the scene sees (2025-06-01T10:09:30)" },
-    { "crf", "N", RENDER, NUMBER, AT(encoding.crf), "H.264 quality, 0 to 51; lower is better (18)" },
-    { "preset", "NAME", RENDER, TEXT, AT(encoding.preset), "x264 preset (veryfast)" },
+    { 0 },
+};
+
+static const struct choice other_options[] = {
     { "assets", "DIR|auto", SCENE, TEXT, AT(scene.assets),
       "take stock files from a Wallpaper Engine install (built in)" },
     { "backend", "auto|egl|osmesa", RENDER, CHOICE, AT(render.backend), "where GL comes from (auto)" },
@@ -60,9 +52,26 @@ static const struct choice {
     { "quiet", NULL, ALL, SET, AT(quiet), "print only errors and what is left out" },
     { "help", NULL, ALL, SET, AT(help), "print this" },
     { "version", NULL, ALL, SET, AT(version), "print the version" },
+    { 0 },
 };
 
-enum { TABLE_LENGTH = sizeof(table) / sizeof(*table), FIRST_CODE = 256 };
+enum { MOST_OPTIONS = 128, FIRST_CODE = 256 };
+
+// The options of a command, followed by NULL.
+struct listing {
+    const struct choice *at[MOST_OPTIONS + 1];
+};
+
+static struct listing options_of(enum command command)
+{
+    static const struct choice *const tables[] = { scene_options, encoding_options, other_options, NULL };
+    struct listing listing = { 0 };
+    for (int table = 0, count = 0; tables[table]; table++)
+        for (const struct choice *option = tables[table]; option->name && count < MOST_OPTIONS; option++)
+            if (option->commands & command)
+                listing.at[count++] = option;
+    return listing;
+}
 
 static const char *const short_forms[][2] = { { "output", "o" }, { "quiet", "q" }, { "help", "h" } };
 
@@ -76,9 +85,9 @@ static int short_form(const struct choice *option)
 
 void print_options(enum command command)
 {
-    for (const struct choice *option = table; option < table + TABLE_LENGTH; option++) {
-        if (!(option->commands & command))
-            continue;
+    struct listing options = options_of(command);
+    for (int i = 0; options.at[i]; i++) {
+        const struct choice *option = options.at[i];
         int width = short_form(option) ? printf("  -%c, ", short_form(option)) : printf("      ");
         width += printf("--%s %s", option->name, option->argument ? option->argument : "");
         printf("%*s%s\n", width < 35 ? 35 - width : 1, "", option->help);
@@ -121,6 +130,8 @@ static bool store(const struct choice *option, const char *text, void *field)
     case SIZE:
         render->native_size = strcmp(text, "native") == 0;
         return render->native_size || parse_size(text, &render->width, &render->height);
+    case BYTES:
+        return parse_bytes(text, field);
     case POINT:
         return parse_point(text, field);
     default:
@@ -137,6 +148,7 @@ static int take(struct request *request, const struct choice *option, const char
         [RATE] = "a rate up to 1000, such as 30, 29.97 or 30000/1001",
         [SIZE] = "a size such as 1920x1080, or native",
         [POINT] = "two numbers from 0 to 1, such as 0.5,0.25",
+        [BYTES] = "a size such as 5M, 800k or 1000000",
         [CLOCK] = "a time such as 2025-06-01T10:09:30, or now",
     };
     if (!store(option, text, (char *)request + option->offset))
@@ -151,19 +163,18 @@ static int take(struct request *request, const struct choice *option, const char
 
 int parse_options(struct request *request, int argc, char **argv)
 {
-    struct option longs[TABLE_LENGTH + 1] = { 0 };
-    for (int i = 0, count = 0; i < TABLE_LENGTH; i++)
-        if (table[i].commands & request->command)
-            longs[count++] =
-                (struct option){ table[i].name, table[i].argument ? required_argument : no_argument, NULL,
-                                 FIRST_CODE + i };
+    struct listing options = options_of(request->command);
+    struct option longs[MOST_OPTIONS + 1] = { 0 };
+    for (int i = 0; options.at[i]; i++)
+        longs[i] =
+            (struct option){ options.at[i]->name, options.at[i]->argument ? required_argument : no_argument,
+                             NULL, FIRST_CODE + i };
 
     for (int code; (code = getopt_long(argc, argv, ":o:qh", longs, NULL)) != -1;) {
         const struct choice *option = NULL;
-        for (int i = 0; i < TABLE_LENGTH; i++)
-            if (table[i].commands & request->command &&
-                (code == FIRST_CODE + i || code == short_form(&table[i])))
-                option = &table[i];
+        for (int i = 0; options.at[i]; i++)
+            if (code == FIRST_CODE + i || code == short_form(options.at[i]))
+                option = options.at[i];
         if (code == ':')
             return refuse(request, "%s needs a value", argv[optind - 1]);
         if (!option && (code != '?' || (optopt > 0 && optopt < FIRST_CODE)))
@@ -182,7 +193,8 @@ int parse_options(struct request *request, int argc, char **argv)
 
 void free_options(struct request *request)
 {
-    for (const struct choice *option = table; option < table + TABLE_LENGTH; option++)
-        if (option->kind == LIST)
-            free((void *)((struct wer_strings *)((char *)request + option->offset))->items);
+    struct listing options = options_of(request->command);
+    for (int i = 0; options.at[i]; i++)
+        if (options.at[i]->kind == LIST)
+            free((void *)((struct wer_strings *)((char *)request + options.at[i]->offset))->items);
 }

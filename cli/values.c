@@ -113,3 +113,18 @@ bool parse_choice(const char *text, const char *choices, unsigned *index)
     }
     return false;
 }
+
+bool parse_bytes(const char *text, int64_t *bytes)
+{
+    static const char prefixes[] = "kmg";
+    char *end;
+    double count = strtod(text, &end);
+    const char *prefix = *end ? strchr(prefixes, *end | 0x20) : NULL;
+    if (prefix)
+        count *= pow(1000, (double)(prefix - prefixes + 1));
+    end += prefix != NULL;
+    if ((*end && strcasecmp(end, "b") != 0) || !(count >= 1 && count <= 1e15))
+        return false;
+    *bytes = (int64_t)count;
+    return true;
+}

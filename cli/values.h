@@ -24,3 +24,6 @@ bool parse_clock(const char *text, int64_t *seconds);
 
 // The position of `text` among choices such as "cover|contain|stretch".
 bool parse_choice(const char *text, const char *choices, unsigned *index);
+
+// A count of bytes, with k, M or G for powers of 1000, so that "5M" is under a limit of either kind.
+bool parse_bytes(const char *text, int64_t *bytes);

@@ -1,0 +1,40 @@
+# shellcheck shell=bash disable=SC2034 # the variables are for those that source this
+# For tests of the command line: source this, define functions named test_*, and call run_tests.
+set -uo pipefail
+werender=$(realpath "${WERENDER:-build/werender}")
+example=$(realpath examples/aurora)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+same() {
+    [[ $1 == "$2" ]] || { echo "expected '$2', got '$1'" && return 1; }
+}
+
+# exits CODE PATTERN ARGUMENT...: werender ends with that code, and says one line that matches.
+exits() {
+    local status=0
+    "$werender" "${@:3}" 2>"$scratch/said" || status=$?
+    same "$status $(wc -l <"$scratch/said") $(grep -cE -- "$2" "$scratch/said")" "$1 1 1" || { cat "$scratch/said" && return 1; }
+}
+
+# Each runs in an empty folder of its own, and ends at its first failing command.
+run_tests() {
+    failed=0
+    for name in $(compgen -A function test_); do
+        mkdir "$scratch/$name"
+        (
+            set -eE
+            trap 'echo "failed at line $LINENO"' ERR
+            cd "$scratch/$name"
+            "$name"
+        )
+        # shellcheck disable=SC2181 # inside an if, set -e would do nothing
+        if (($? == 0)); then
+            echo "[       OK ] $name"
+        else
+            echo "[  FAILED  ] $name"
+            failed=1
+        fi
+    done
+    exit $failed
+}
