@@ -7,7 +7,8 @@ enum { TICKS_PER_SECOND = 100, LEAST_TICKS = 2 }; // browsers slow anything shor
 
 static bool check(const struct wer_gif *gif, int result, struct wer_error *err)
 {
-    return wer_libav_check(&gif->movie.av, result, gif->movie.file.path, err);
+    return wer_libav_check(result, WER_E_SYSTEM, err) ||
+           wer_fail_in(err, "cannot write %s", gif->movie.file.path);
 }
 
 bool wer_gif_open(struct wer_gif *gif, const char *path, int width, int height, struct wer_error *err)
@@ -31,7 +32,7 @@ bool wer_gif_open(struct wer_gif *gif, const char *path, int width, int height, 
              "[b][p]paletteuse=new=1:dither=none,buffersink@out",
              width, height, TICKS_PER_SECOND);
     gif->graph = gif->filters.avfilter_graph_alloc();
-    gif->indexed = gif->movie.av.av_frame_alloc();
+    gif->indexed = wer_av.av_frame_alloc();
     return ((gif->graph && gif->indexed) || wer_fail_memory(err)) &&
            check(gif, gif->filters.avfilter_graph_parse_ptr(gif->graph, description, NULL, NULL, NULL),
                  err) &&
@@ -48,7 +49,7 @@ static bool filter_and_encode(struct wer_gif *gif, const AVFrame *frame, struct 
     AVFilterContext *sink = gif->filters.avfilter_graph_get_filter(gif->graph, "buffersink@out");
     while (result >= 0 && (result = gif->filters.av_buffersink_get_frame(sink, gif->indexed)) >= 0) {
         bool written = wer_movie_write(&gif->movie, gif->indexed, err);
-        gif->movie.av.av_frame_unref(gif->indexed);
+        wer_av.av_frame_unref(gif->indexed);
         if (!written)
             return false;
     }
@@ -58,7 +59,7 @@ static bool filter_and_encode(struct wer_gif *gif, const AVFrame *frame, struct 
 bool wer_gif_write(struct wer_gif *gif, const struct wer_picture *picture, double seconds,
                    struct wer_error *err)
 {
-    if (!check(gif, gif->movie.av.av_frame_make_writable(gif->colours), err))
+    if (!check(gif, wer_av.av_frame_make_writable(gif->colours), err))
         return false;
     size_t stride = (size_t)picture->width * 4;
     for (size_t y = 0; y < (size_t)picture->height; y++)
@@ -74,8 +75,8 @@ bool wer_gif_finish(struct wer_gif *gif, struct wer_error *err)
 {
     // The container takes each other frame's duration from the start of the next.
     return check(gif,
-                 gif->movie.av.av_opt_set_int(gif->movie.container->priv_data, "final_delay",
-                                              gif->movie.frame_duration, 0),
+                 wer_av.av_opt_set_int(gif->movie.container->priv_data, "final_delay",
+                                       gif->movie.frame_duration, 0),
                  err) &&
            filter_and_encode(gif, NULL, err) && wer_movie_finish(&gif->movie, err);
 }
@@ -84,8 +85,8 @@ void wer_gif_close(struct wer_gif *gif)
 {
     if (gif->movie.container) {
         gif->filters.avfilter_graph_free(&gif->graph);
-        gif->movie.av.av_frame_free(&gif->colours);
-        gif->movie.av.av_frame_free(&gif->indexed);
+        wer_av.av_frame_free(&gif->colours);
+        wer_av.av_frame_free(&gif->indexed);
     }
     wer_movie_close(&gif->movie);
 }

@@ -1,11 +1,10 @@
 // One video stream, encoded into a container file. Create it, set up `codec`, start, write, finish.
 #pragma once
 
-#include "encode/libav.h"
+#include "core/media/libav.h"
 #include "encode/staged.h"
 
 struct wer_movie {
-    struct wer_libav av;
     struct wer_staged file;
     AVFormatContext *container;
     AVCodecContext *codec;

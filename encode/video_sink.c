@@ -54,7 +54,7 @@ static bool open_video(void *state, const char *path, const struct wer_output_op
                                        { "x264-params", "chromaloc=1" },
                                        { "movflags", "+faststart" } };
     for (int i = 0; i < WER_COUNT(options); i++)
-        if (movie->av.av_dict_set(&movie->options, options[i][0], options[i][1], 0) < 0)
+        if (wer_av.av_dict_set(&movie->options, options[i][0], options[i][1], 0) < 0)
             return wer_fail_memory(err);
     return wer_movie_start(movie, err) && (self->frame = wer_movie_new_frame(movie, codec->pix_fmt, err));
 }
@@ -63,7 +63,7 @@ static bool write_video(void *state, const struct wer_picture *picture, struct w
 {
     struct video *self = state;
     if (!picture->repeated) {
-        if (self->movie.av.av_frame_make_writable(self->frame) < 0)
+        if (wer_av.av_frame_make_writable(self->frame) < 0)
             return wer_fail_memory(err);
         wer_convert_to_yuv(picture, self->frame->data, self->frame->linesize);
     }
@@ -80,7 +80,7 @@ static void close_video(void *state)
 {
     struct video *self = state;
     if (self->frame)
-        self->movie.av.av_frame_free(&self->frame);
+        wer_av.av_frame_free(&self->frame);
     wer_movie_close(&self->movie);
 }
 
