@@ -1,0 +1,44 @@
+// A whole clip in one call: a wallpaper is opened, rendered and written, with the defaults of its format.
+#pragma once
+
+#include "werender/output.h"
+#include "werender/render.h"
+
+enum wer_fallback {
+    WER_FALLBACK_NONE,
+    WER_FALLBACK_PREVIEW, // a slow pan and zoom over the preview, for a wallpaper that shows nothing else
+};
+
+// All zeros are the defaults.
+struct wer_clip_opts {
+    // What is not given follows from the format, and from the length and rate of any video or track.
+    bool frames_given, start_given, fps_given; // in the render options
+    double duration;                           // seconds, instead of a count of frames
+
+    bool mute;
+    int64_t max_bytes; // quality is given up until the file fits, and then, unless it was given, size
+    const char *sheet; // a PNG of frames from across the clip
+    enum wer_fallback fallback;
+};
+
+struct wer_clip_progress {
+    const struct wer_renderer *renderer;
+    int width, height;
+    int attempt; // from 1; only max_bytes makes more
+    int64_t done, frames;
+    const struct wer_writer *finished; // set in the last call, when the output is in place
+};
+
+struct wer_clip {
+    const char *input, *output;
+    struct wer_scene_opts scene;
+    struct wer_render_opts render;
+    struct wer_output_opts encoding; // its size and rate are taken from the render options
+    struct wer_clip_opts opts;
+
+    // Called after each frame, and once more at the end. It may be NULL. If it fails, so does the clip.
+    bool (*observe)(void *user, const struct wer_clip_progress *progress, struct wer_error *err);
+    void *user;
+};
+
+bool wer_clip_write(const struct wer_clip *clip, struct wer_error *err);
