@@ -111,6 +111,14 @@ bool wer_renderer_next(struct wer_renderer *r, struct wer_picture *picture, stru
     return wer_rasteriser_read(r->rasteriser, picture, err);
 }
 
+bool wer_renderer_skip_to(struct wer_renderer *r, int64_t frame, struct wer_error *err)
+{
+    if (frame < r->next_frame || frame >= r->opts.frames || !r->described)
+        return wer_fail(err, WER_E_USAGE, "the renderer has no such frame to come");
+    r->next_frame = frame;
+    return wer_frame_feeds_back(r->described) || go_to(r, frame * r->moments, err);
+}
+
 struct wer_render_stats wer_renderer_stats(const struct wer_renderer *renderer)
 {
     struct wer_render_stats stats = wer_rasteriser_stats(renderer->rasteriser);

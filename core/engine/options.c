@@ -10,6 +10,7 @@ enum { DEFAULT_LONGER_SIDE = 1920, PERSPECTIVE_WIDTH = 1920, PERSPECTIVE_HEIGHT 
 struct wer_render_opts wer_render_defaults(void)
 {
     return (struct wer_render_opts){
+        .longer_side = DEFAULT_LONGER_SIDE,
         .focus = { 0.5f, 0.5f },
         .frames = 300,
         .fps = { 30, 1 },
@@ -32,7 +33,7 @@ bool wer_render_size(const struct wer_scene *scene, const struct wer_render_opts
             size[axis] = given[axis];
         else
             size[axis] =
-                2 * (int)fmax(round(0.5 * own[axis] * DEFAULT_LONGER_SIDE / WER_MAX(own[0], own[1])), 1);
+                2 * (int)fmax(round(0.5 * own[axis] * opts->longer_side / WER_MAX(own[0], own[1])), 1);
     }
     return wer_check_size(size[0], size[1], err) || wer_fail_in(err, "output size");
 }

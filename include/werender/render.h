@@ -18,7 +18,8 @@ enum wer_plan_kind {
 };
 
 struct wer_render_opts {
-    int width, height;    // both 0: the scene's shape, with a longer side of 1920, rounded to even
+    int width, height;    // both 0: the scene's shape, with a longer side of `longer_side`, rounded to even
+    int longer_side;      // 1920
     bool native_size;     // the scene's own size instead
     bool even_size;       // round a native size down to even, as 4:2:0 video needs
     enum wer_fit fit;     // WER_FIT_COVER
@@ -34,12 +35,13 @@ struct wer_render_opts {
     enum wer_plan_kind plan;
     enum wer_backend backend;
     enum wer_device device;
-    const volatile int *cancel; // when it points to non-zero, a call that is skipping ahead fails
+    const struct wer_observer *observer; // NULL: shown the passes of each frame (see trace.h)
+    const volatile int *cancel;          // when it points to non-zero, a call that is skipping ahead fails
 };
 
 // Totals since the renderer was created. Times are wall-clock seconds on the calling thread.
 struct wer_render_stats {
-    const char *backend, *device; // valid while the renderer lives
+    const char *backend, *device, *driver; // valid while the renderer lives
     double simulate_seconds, plan_seconds, draw_seconds, read_seconds;
     int64_t passes_drawn;
     int64_t pixels_spared;     // where a shader was proved to pass its input on, and was not run
@@ -62,6 +64,9 @@ struct wer_renderer *wer_renderer_create(struct wer_scene *scene, const struct w
 
 // Draws the next of opts.frames frames. Its pixels are opaque, and stay valid until the next call.
 bool wer_renderer_next(struct wer_renderer *renderer, struct wer_picture *picture, struct wer_error *err);
+
+// Makes a later frame the next one. Those between are drawn only as far as it feeds on them.
+bool wer_renderer_skip_to(struct wer_renderer *renderer, int64_t frame, struct wer_error *err);
 
 struct wer_render_stats wer_renderer_stats(const struct wer_renderer *renderer);
 
