@@ -111,14 +111,20 @@ void wer_arena_reset(struct wer_arena *arena)
 
 bool wer_arena_grow(struct wer_arena *arena, void *items_address, int count, size_t size)
 {
-    // The capacity is implied: the count rounded up to a power of two.
-    bool full = count == 0 || (count >= FIRST_CAPACITY && (count & (count - 1)) == 0);
-    if (!full)
+    // The capacity is kept just before the items.
+    unsigned char *old;
+    size_t capacity = 0;
+    memcpy(&old, items_address, sizeof(old));
+    if (old)
+        memcpy(&capacity, old - ALIGNMENT, sizeof(capacity));
+    if ((size_t)count < capacity)
         return true;
-    void *old, *grown = wer_arena_alloc(arena, count ? (size_t)count * 2 : FIRST_CAPACITY, size);
+    capacity = WER_MAX(2 * capacity, (size_t)FIRST_CAPACITY);
+    unsigned char *grown = wer_arena_alloc(arena, 1, ALIGNMENT + capacity * size);
     if (!grown)
         return false;
-    memcpy(&old, items_address, sizeof(old));
+    memcpy(grown, &capacity, sizeof(capacity));
+    grown += ALIGNMENT;
     if (count)
         memcpy(grown, old, count * size);
     memcpy(items_address, &grown, sizeof(grown));

@@ -28,7 +28,8 @@ void wer_arena_free(struct wer_arena *arena);
 // Empties it, but keeps room for as much again, which spares the page faults of fresh memory.
 void wer_arena_reset(struct wer_arena *arena);
 
-// A growing array in an arena; zeroed, it is empty. Growing moves the items.
+// A growing array in an arena; zeroed, it is empty. Growing moves the items. Lowering the count keeps the
+// room.
 #define WER_LIST(type) \
     struct {           \
         type *items;   \

@@ -7,10 +7,11 @@ enum {
     WER_MAX_SHADER_BYTES = 1 << 20, // of one stage with its includes
     WER_MAX_NESTING = 64,           // parents, includes, #if, folders
     WER_MAX_ENTITIES = 65536,
-    WER_MAX_PASSES = 65536,      // of one frame
-    WER_MAX_EFFECT_PASSES = 256, // of one effect; also its buffers
-    WER_MAX_SECONDS = 432000,    // of scene time; Wallpaper Engine's clock wraps here
-    WER_SLOTS = 10,              // g_Texture0 to g_Texture9
+    WER_MAX_LIVE_VALUES = 500000, // that timelines, scripts and shots write
+    WER_MAX_PASSES = 65536,       // of one frame
+    WER_MAX_EFFECT_PASSES = 256,  // of one effect; also its buffers
+    WER_MAX_SECONDS = 432000,     // of scene time; Wallpaper Engine's clock wraps here
+    WER_SLOTS = 10,               // g_Texture0 to g_Texture9
 
     WER_MAX_PARTICLES = 2000000,      // alive in one layer, and quads that it draws
     WER_MAX_PARTICLE_SYSTEMS = 20000, // running in one layer, event children included

@@ -14,6 +14,8 @@ struct wer_engine *wer_engine_create(const struct wer_engine_config *config, str
     engine->config = *config;
     engine->world.arena = &engine->arena;
     wer_world_spawn(&engine->world, err); // WER_SCENE_ENTITY
+    if (config->scene && !(engine->config.scene = wer_scene_fork(config->scene, err)))
+        wer_engine_destroy(&engine);
     return engine;
 }
 
@@ -22,6 +24,7 @@ void wer_engine_destroy(struct wer_engine **engine)
     if (*engine) {
         wer_arena_free(&(*engine)->frame.arena);
         wer_arena_free(&(*engine)->arena);
+        wer_scene_close(&(*engine)->config.scene);
     }
     free(*engine);
     *engine = NULL;
@@ -54,6 +57,24 @@ static bool run_stage(struct wer_engine *engine, enum wer_stage stage, struct we
            wer_fail_memory(err);
 }
 
+static bool adopt(struct wer_engine *engine, struct wer_error *err)
+{
+    do {
+        engine->more_to_adopt = false;
+        if (!run_stage(engine, WER_STAGE_ADOPT, err))
+            return false;
+    } while (engine->more_to_adopt);
+    return true;
+}
+
+static bool step(struct wer_engine *engine, struct wer_error *err)
+{
+    engine->steps++;
+    if (engine->config.scene)
+        wer_lives_step(engine->config.scene, engine->steps);
+    return run_stage(engine, WER_STAGE_STEP, err) && adopt(engine, err);
+}
+
 bool wer_engine_start(struct wer_engine *engine, struct wer_error *err)
 {
     if (!engine->started) {
@@ -61,7 +82,7 @@ bool wer_engine_start(struct wer_engine *engine, struct wer_error *err)
         for (int i = 0; i < engine->plugins.count; i++)
             if (!engine->plugins.items[i](engine, err))
                 return false;
-        if (!run_stage(engine, WER_STAGE_START, err))
+        if (!run_stage(engine, WER_STAGE_START, err) || !adopt(engine, err))
             return false;
     }
     engine->running = true;
@@ -97,11 +118,9 @@ bool wer_engine_tick(struct wer_engine *engine, int64_t nanoseconds, struct wer_
         int64_t part = (end - engine->time) / parts;
         engine->time += part;
         engine->dt = 1.0 / WER_STEPS_PER_SECOND;
-        while (engine->steps < steps_to_reach(engine->time)) {
-            engine->steps++;
-            if (!run_stage(engine, WER_STAGE_STEP, err))
+        while (engine->steps < steps_to_reach(engine->time))
+            if (!step(engine, err))
                 return false;
-        }
         engine->dt = (double)part / (double)WER_SECOND;
         if (!run_stage(engine, WER_STAGE_UPDATE, err))
             return false;
@@ -113,6 +132,8 @@ bool wer_engine_tick(struct wer_engine *engine, int64_t nanoseconds, struct wer_
 const struct wer_frame *wer_engine_draw(struct wer_engine *engine, struct wer_error *err)
 {
     wer_frame_reset(&engine->frame);
+    if (engine->config.scene)
+        wer_lives_show(engine->config.scene, wer_engine_step_fraction(engine));
     bool ok = (engine->started || wer_fail(err, WER_E_USAGE, "the engine has not started")) &&
               run_stage(engine, WER_STAGE_DRAW, err) &&
               (!engine->frame.overfull ||

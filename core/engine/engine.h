@@ -18,6 +18,7 @@ enum { WER_STEPS_PER_SECOND = 60 };
 enum wer_stage {
     WER_STAGE_START,  // once, after every plugin has run
     WER_STAGE_STEP,   // at 60 Hz of scene time, however the ticks fall
+    WER_STAGE_ADOPT,  // after the start and each step, to take up what is new; again while `more_to_adopt`
     WER_STAGE_UPDATE, // once a tick; a tick longer than 50 ms is split into several
     WER_STAGE_DRAW,   // when a frame is asked for; must not change what later frames show
     WER_STAGES
@@ -35,7 +36,7 @@ struct wer_compiler {
 };
 
 struct wer_engine_config {
-    struct wer_scene *scene;     // may be NULL if no plugin needs one
+    struct wer_scene *scene;     // may be NULL if no plugin needs one; the engine works on a copy
     struct wer_render_opts opts; // with the width and height settled
     struct wer_compiler compiler;
     double frame_seconds; // scene time between drawn frames
@@ -52,6 +53,7 @@ struct wer_engine {
     int64_t steps;       // taken so far: always enough to reach or pass `time`
     int64_t frame_count; // ticks so far
     bool started, running;
+    bool more_to_adopt;
 
     WER_LIST(wer_plugin) plugins;
     WER_LIST(struct wer_system_entry) systems[WER_STAGES];

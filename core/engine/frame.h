@@ -32,6 +32,7 @@ struct wer_surface {
     int size[2];
     enum wer_format format;
     int placement;       // it spans this rectangle, so needs no more pixels than that gets; or WER_NONE
+    int detail;          // with a placement, it may have this many times its size in pixels; 0 counts as 1
     float clear[4];      // its contents before anything is drawn
     const void *history; // if set, it starts with what the last frame's surface of this identity held
     bool of_layer;       // for statistics: a layer's or an effect's, not the scene's

@@ -4,6 +4,13 @@
 
 #include <string.h>
 
+struct wer_constant_source {
+    const struct wer_scene *scene;
+    uint64_t revision; // of the scene's live values, when the constants were read
+    wer_levels levels;
+    WER_LIST(const char *) keys; // for the first round of constants; NULL for one that only has a default
+};
+
 struct loader {
     struct wer_engine *engine;
     const struct wer_material *material;
@@ -115,17 +122,17 @@ static const cJSON *default_of(const struct loader *l, const struct wer_annotati
     return wer_json_get(annotation->json, "default");
 }
 
-static void read_constant(const struct loader *l, const struct wer_annotation *annotation, float value[4])
+static void read_constants(const struct wer_paint *paint)
 {
-    const char *key = wer_json_text(annotation->json, "material");
-    const cJSON *properties = l->engine->config.scene->general.properties;
-    for (int i = l->material->constants.count - 1; key && i >= 0; i--) {
-        const struct wer_constant *constant = &l->material->constants.items[i];
-        if (strcmp(constant->key, key) == 0 && wer_value_vector(constant->value, properties, value, 4))
-            return;
+    struct wer_constant_source *source = paint->source;
+    struct wer_value *constants = paint->constants.items;
+    source->revision = source->scene->lives.revision;
+    for (int i = 0; i < source->keys.count; i++) {
+        if (source->keys.items[i])
+            wer_material_constant(&source->levels, source->scene->general.properties, source->keys.items[i],
+                                  (float *)constants[i].data, &constants[i].varies);
+        constants[source->keys.count + i].varies = constants[i].varies;
     }
-    const cJSON *fallback = default_of(l, annotation, key);
-    wer_value_vector(fallback, NULL, value, cJSON_IsNumber(fallback) ? 1 : 4);
 }
 
 // A value is for its own stage, since one name can have two keys. A stage that declares the uniform with no
@@ -134,6 +141,10 @@ static bool load_constants(struct loader *l)
 {
     struct wer_arena *arena = &l->engine->arena;
     wer_values *constants = &l->paint->constants;
+    struct wer_constant_source *source = l->paint->source = WER_NEW(arena, struct wer_constant_source, 1);
+    if (!source)
+        return false;
+    *source = (struct wer_constant_source){ .scene = l->engine->config.scene, .levels = l->material->levels };
     for (int i = 0; i < l->source->annotations.count; i++) {
         const struct wer_annotation *annotation = &l->source->annotations.items[i];
         bool has_value =
@@ -144,9 +155,11 @@ static bool load_constants(struct loader *l)
         struct wer_value value = {
             .name = annotation->uniform, .data = data, .count = 4, .stages = 1u << annotation->stage
         };
-        if (!data || !WER_APPEND(arena, constants, value))
+        const char *key = wer_json_text(annotation->json, "material");
+        if (!data || !WER_APPEND(arena, constants, value) || !WER_APPEND(arena, &source->keys, key))
             return false;
-        read_constant(l, annotation, data);
+        const cJSON *fallback = default_of(l, annotation, key);
+        wer_value_vector(fallback, NULL, data, cJSON_IsNumber(fallback) ? 1 : 4);
     }
     for (int i = 0, count = constants->count; i < count; i++) {
         struct wer_value shared = constants->items[i];
@@ -154,6 +167,7 @@ static bool load_constants(struct loader *l)
         if (!WER_APPEND(arena, constants, shared))
             return false;
     }
+    read_constants(l->paint);
     return true;
 }
 
@@ -198,6 +212,8 @@ bool wer_paint_load_own(struct wer_engine *engine, const char *shader, const cha
 
 void wer_paint_apply(const struct wer_paint *paint, struct wer_pass *pass)
 {
+    if (paint->source && paint->source->revision != paint->source->scene->lives.revision)
+        read_constants(paint);
     pass->shader = paint->shader;
     pass->constants = paint->constants;
     for (int slot = 0; slot < WER_SLOTS; slot++) {

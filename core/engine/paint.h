@@ -9,7 +9,8 @@ struct wer_paint {
     const struct wer_texture *textures[WER_SLOTS];
     const char *targets[WER_SLOTS]; // names of render targets, in slots that have no texture
     wer_values constants;
-    bool builtin; // the shader is our own
+    bool builtin;                       // the shader is our own
+    struct wer_constant_source *source; // keeps the constants live
 };
 
 // `bound_slots` has a bit for each slot that the caller will fill, whatever the material says. A slot whose
@@ -21,7 +22,7 @@ bool wer_paint_load(struct wer_engine *engine, const struct wer_material *materi
 bool wer_paint_load_own(struct wer_engine *engine, const char *shader, const char *combo, int value,
                         struct wer_paint *paint, struct wer_error *err);
 
-// Gives the pass the paint's shader, constants and textures.
+// Gives the pass the paint's shader, constants as they are now, and textures.
 void wer_paint_apply(const struct wer_paint *paint, struct wer_pass *pass);
 
 // Whether the scene is drawn into float buffers.

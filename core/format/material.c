@@ -64,12 +64,49 @@ static void read_textures(const cJSON *properties, struct wer_material *material
     }
 }
 
-static bool add_constant(struct wer_arena *arena, struct wer_material *material, const char *key,
-                         const cJSON *value)
+static bool read_constant(struct wer_fields fields, const char *key, float value[4], bool *varies)
 {
-    if (!key || !value || cJSON_IsNull(value))
-        return true;
-    return WER_APPEND(arena, &material->constants, (struct wer_constant){ key, value });
+    *varies = wer_get_varies(fields, key);
+    return wer_get_vector(fields, key, value, 4);
+}
+
+bool wer_material_constant(const wer_levels *levels, const cJSON *properties, const char *key, float value[4],
+                           bool *varies)
+{
+    for (int i = levels->count - 1; i >= 0; i--) {
+        WER_JSON_EACH (binding, levels->items[i], "usershadervalues") {
+            struct wer_fields property = { binding->string ? wer_json_get(properties, binding->string) : NULL,
+                                           NULL };
+            if (cJSON_IsString(binding) && strcmp(binding->valuestring, key) == 0 &&
+                read_constant(property, "value", value, varies))
+                return true;
+        }
+        struct wer_fields constants = { wer_json_get(levels->items[i], "constantshadervalues"), properties };
+        if (read_constant(constants, key, value, varies))
+            return true;
+    }
+    return false;
+}
+
+static void delete_json(void *json)
+{
+    cJSON_Delete(json);
+}
+
+// Each layer that uses a material runs its scripts and timelines for itself, and so needs its own copy.
+static const cJSON *bind_pass(struct wer_scene *scene, const cJSON *pass)
+{
+    int known = scene->bindings.count;
+    if (!scene->loading || !wer_find_bindings(scene, scene->loading, pass, true) ||
+        scene->bindings.count == known)
+        return pass;
+    scene->bindings.count = known;
+    cJSON *copy = cJSON_Duplicate(pass, true);
+    if (copy && wer_arena_own(&scene->arena, delete_json, copy) &&
+        wer_find_bindings(scene, scene->loading, copy, true))
+        return copy;
+    scene->arena.failed = true;
+    return pass;
 }
 
 bool wer_material_override(struct wer_scene *scene, struct wer_material *material, const cJSON *json,
@@ -77,14 +114,8 @@ bool wer_material_override(struct wer_scene *scene, struct wer_material *materia
 {
     const cJSON *properties = scene->general.properties;
     read_textures(properties, material, json);
-    bool ok = wer_combos_read(&scene->arena, &material->combos, json);
-    WER_JSON_EACH (constant, json, "constantshadervalues")
-        ok = ok && add_constant(&scene->arena, material, constant->string, constant);
-    WER_JSON_EACH (binding, json, "usershadervalues") {
-        const cJSON *property = binding->string ? wer_json_get(properties, binding->string) : NULL;
-        ok = ok && add_constant(&scene->arena, material, cJSON_GetStringValue(binding),
-                                wer_json_get(property, "value"));
-    }
+    bool ok = wer_combos_read(&scene->arena, &material->combos, json) &&
+              (!json || WER_APPEND(&scene->arena, &material->levels, json));
     return ok || wer_fail_memory(err);
 }
 
@@ -94,7 +125,7 @@ bool wer_material_load(struct wer_scene *scene, const char *path, struct wer_mat
     const cJSON *json = wer_files_json(&scene->wallpaper.files, path, err);
     if (!json)
         return false;
-    struct wer_fields pass = wer_fields_of(scene->general, wer_json_first(json, "passes"));
+    struct wer_fields pass = wer_fields_of(scene->general, bind_pass(scene, wer_json_first(json, "passes")));
     const char *blending = wer_get_string(pass, "blending", "normal");
     *material = (struct wer_material){
         .shader = wer_json_text(pass.json, "shader"),

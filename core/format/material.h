@@ -19,16 +19,13 @@ struct wer_combo {
 
 typedef WER_LIST(struct wer_combo) wer_combos;
 
-struct wer_constant {
-    const char *key;    // a uniform's "material" annotation
-    const cJSON *value; // perhaps wrapped
-};
+typedef WER_LIST(const cJSON *) wer_levels;
 
 struct wer_material {
     const char *shader;
     const char *textures[WER_SLOTS];
     wer_combos combos;
-    WER_LIST(struct wer_constant) constants; // the last of a key counts
+    wer_levels levels; // the objects that give constants; the last with a key counts
     enum wer_blend blend;
     bool cull;
     const char *user_texture; // a picture that a user property puts in a slot
@@ -40,6 +37,11 @@ bool wer_material_load(struct wer_scene *scene, const char *path, struct wer_mat
 // Lays an object with any of combos, textures, usertextures and constantshadervalues over the material.
 bool wer_material_override(struct wer_scene *scene, struct wer_material *material, const cJSON *json,
                            struct wer_error *err);
+
+// The constant with this key, which is a uniform's "material" annotation, as it is now. Leaves `value` alone,
+// and returns false, if no level gives one.
+bool wer_material_constant(const wer_levels *levels, const cJSON *properties, const char *key, float value[4],
+                           bool *varies);
 
 // Combo names ignore case.
 const struct wer_combo *wer_combos_find(const wer_combos *combos, const char *name);

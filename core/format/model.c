@@ -5,6 +5,13 @@
 #include <math.h>
 #include <string.h>
 
+void wer_read_alignment(struct wer_fields object, float alignment[2])
+{
+    const char *side = wer_get_string(object, "alignment", "center");
+    alignment[0] = strstr(side, "left") ? 0.5f : strstr(side, "right") ? -0.5f : 0;
+    alignment[1] = strstr(side, "bottom") ? 0.5f : strstr(side, "top") ? -0.5f : 0;
+}
+
 static void settle_size(const struct wer_scene *scene, struct wer_fields object, struct wer_fields json,
                         struct wer_model *model)
 {
@@ -13,9 +20,7 @@ static void settle_size(const struct wer_scene *scene, struct wer_fields object,
     wer_get_vector(object, "size", model->size, 2);
     // A solid layer's texture is only a placeholder, and says nothing of its size.
     bool autosize = wer_get_bool(json, "autosize", false) && model->picture && !model->solid;
-    const char *alignment = wer_get_string(object, "alignment", "center");
-    model->alignment[0] = strstr(alignment, "left") ? 0.5f : strstr(alignment, "right") ? -0.5f : 0;
-    model->alignment[1] = strstr(alignment, "bottom") ? 0.5f : strstr(alignment, "top") ? -0.5f : 0;
+
     bool scene_sized = wer_get_bool(json, "projectlayer", false) && scene->width > 0;
     for (int axis = 0; axis < 2; axis++) {
         if (scene_sized)

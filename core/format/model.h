@@ -8,9 +8,15 @@ struct wer_model {
     struct wer_material material;      // with the object's `instance` laid over it
     const struct wer_texture *picture; // texture 0, if that is a file
     float size[2];                     // scene units, before the object's scale
-    float alignment[2]; // how far the rectangle's centre lies from the origin, as a fraction of the size
+
     bool fullscreen, passthrough, no_padding, solid, puppet;
 };
+
+// A live field of an image layer: the frame of its sheet that a script has chosen.
+#define WER_SHEET_FRAME "wer:frame"
+
+// How far the centre of an image layer lies from its origin, as a fraction of its size.
+void wer_read_alignment(struct wer_fields object, float alignment[2]);
 
 bool wer_model_load(struct wer_scene *scene, const struct wer_object *object, struct wer_model *model,
                     struct wer_error *err);

@@ -29,6 +29,18 @@ static const char *kind_of(const cJSON *json)
     return "group";
 }
 
+bool wer_object_read(struct wer_scene *scene, const cJSON *json, struct wer_object *object)
+{
+    *object = (struct wer_object){ .fields = wer_fields_of(scene->general, json),
+                                   .kind = kind_of(json),
+                                   .parent = -1 };
+    object->id = wer_get_int(object->fields, "id", NO_ID);
+    const char *name = wer_get_string(object->fields, "name", "");
+    object->name = wer_arena_strndup(&scene->arena, name, strlen(name)); // a script may replace the field
+    object->label = wer_arena_printf(&scene->arena, "layer \"%s\" (%d)", name, object->id);
+    return object->name && object->label;
+}
+
 static bool read_objects(struct wer_scene *scene, struct wer_error *err)
 {
     WER_JSON_EACH (json, scene->root, "objects") {
@@ -36,12 +48,10 @@ static bool read_objects(struct wer_scene *scene, struct wer_error *err)
             continue;
         if (scene->objects.count == WER_MAX_ENTITIES - 1)
             return wer_fail(err, WER_E_LIMIT, "past the limit of %d objects", WER_MAX_ENTITIES - 1);
-        struct wer_object object = { .fields = wer_fields_of(scene->general, json), .kind = kind_of(json) };
-        object.id = wer_get_int(object.fields, "id", NO_ID);
-        object.name = wer_get_string(object.fields, "name", "");
-        object.label = wer_arena_printf(&scene->arena, "layer \"%s\" (%d)", object.name, object.id);
-        if (!object.label || !WER_APPEND(&scene->arena, &scene->objects, object))
+        struct wer_object *object = WER_PUSH(&scene->arena, &scene->objects);
+        if (!object || !wer_object_read(scene, json, object))
             return wer_fail_memory(err);
+        object->index = scene->objects.count - 1;
     }
     for (int i = scene->objects.count - 1; i >= 0; i--) { // backwards, so that the first of equal ids wins
         const char *key = wer_arena_printf(&scene->arena, "%d", scene->objects.items[i].id);
@@ -169,6 +179,25 @@ static bool load(struct wer_scene *scene, const char *path, const struct wer_sce
     return choose_layers(scene, opts, err);
 }
 
+static bool keep_strings(struct wer_arena *arena, struct wer_strings *strings)
+{
+    const char **items = WER_NEW(arena, const char *, strings->count);
+    for (size_t i = 0; items && i < strings->count; i++)
+        items[i] = wer_arena_printf(arena, "%s", strings->items[i]);
+    strings->items = items;
+    return !arena->failed;
+}
+
+static bool keep_options(struct wer_scene *scene, const char *path, const struct wer_scene_opts *opts)
+{
+    struct wer_arena *arena = &scene->arena;
+    scene->path = wer_arena_printf(arena, "%s", path);
+    scene->opts = *opts;
+    scene->opts.assets = opts->assets ? wer_arena_printf(arena, "%s", opts->assets) : NULL;
+    return keep_strings(arena, &scene->opts.properties) && keep_strings(arena, &scene->opts.hide) &&
+           keep_strings(arena, &scene->opts.only);
+}
+
 struct wer_scene *wer_scene_open(const char *path, const struct wer_scene_opts *opts, struct wer_error *err)
 {
     struct wer_scene *scene = calloc(1, sizeof(*scene));
@@ -177,9 +206,31 @@ struct wer_scene *wer_scene_open(const char *path, const struct wer_scene_opts *
         return NULL;
     }
     scene->diags = (struct wer_diags){ .arena = &scene->arena, .listener = opts->listener };
-    if (!load(scene, path, opts, err))
+    if (!(keep_options(scene, path, opts) || wer_fail_memory(err)) || !load(scene, path, opts, err))
         wer_scene_close(&scene);
     return scene;
+}
+
+static void forward(void *original, const struct wer_diag *diag)
+{
+    wer_report(&((struct wer_scene *)original)->diags, diag->id, "%s", diag->message);
+}
+
+struct wer_scene *wer_scene_fork(struct wer_scene *scene, struct wer_error *err)
+{
+    struct wer_scene_opts opts = scene->opts;
+    opts.listener = (struct wer_listener){ forward, scene };
+    struct wer_scene *copy = wer_scene_open(scene->path, &opts, err);
+    if (!copy)
+        return NULL;
+    copy->original = scene;
+    cJSON *root = (cJSON *)copy->root;
+    if (!cJSON_IsObject(copy->general.json))
+        copy->general.json = cJSON_AddObjectToObject(root, "wer:general");
+    copy->viewer = wer_fields_of(copy->general, cJSON_AddObjectToObject(root, "wer:viewer"));
+    if (!((copy->general.json && copy->viewer.json) || wer_fail_memory(err)))
+        wer_scene_close(&copy);
+    return copy;
 }
 
 void wer_scene_close(struct wer_scene **scene)

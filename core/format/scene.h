@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/base/diag.h"
-#include "core/format/value.h"
+#include "core/format/live.h"
 #include "core/format/wallpaper.h"
 #include "werender/scene.h"
 
@@ -13,8 +13,10 @@ struct wer_object {
     const char *name;
     const char *label; // for messages: layer "Sky" (12)
     int id;
-    int parent;    // index among the scene's objects, or -1
-    bool excluded; // by the options `hide` and `only`
+    int index;         // in the scene's list, which goes on with those that scripts make
+    int parent;        // index among the scene's objects, or -1
+    bool excluded;     // by the options `hide` and `only`
+    uint64_t revision; // grows when a live value within it changes
 };
 
 struct wer_scene {
@@ -28,7 +30,24 @@ struct wer_scene {
     bool fits_first_image;
     WER_LIST(struct wer_object) objects;
     struct wer_table objects_by_id;
+
+    // How it was opened.
+    const char *path;
+    struct wer_scene_opts opts;
+
+    // Of an engine's own copy.
+    struct wer_scene *original;
+    struct wer_lives lives;
+    struct wer_fields viewer; // what a shot changes: the camera's x, y, z, zoom and roll, and the cursor
+    WER_LIST(struct wer_binding) bindings;
+    struct wer_object *loading; // the object whose materials are being loaded, if any
 };
+
+// A copy for an engine, which writes live values into it. Its diagnostics go to the original.
+struct wer_scene *wer_scene_fork(struct wer_scene *scene, struct wer_error *err);
+
+// All but the index and the parent. Fails only for lack of memory.
+bool wer_object_read(struct wer_scene *scene, const cJSON *json, struct wer_object *object);
 
 // The index of the object with this id, or -1.
 int wer_scene_find(const struct wer_scene *scene, int id);

@@ -48,8 +48,9 @@ struct wer_texture {
     const char *name;
     enum wer_tex_format format;
     uint32_t flags;
-    bool embedded;   // each level is a PNG or JPEG file
-    bool wants_mips; // one level is stored, and the rest are to be made from it
+    bool embedded;    // each level is a PNG or JPEG file
+    bool wants_mips;  // one level is stored, and the rest are to be made from it
+    uint64_t version; // 0, unless its pixels change: then it grows each time that they do
     int variant_count;
     int image_size[2];                   // the picture on the first page, without its padding
     int picture_size[2];                 // what a layer shows: the image, or one frame of a sheet

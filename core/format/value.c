@@ -1,5 +1,7 @@
 #include "core/format/value.h"
 
+#include "core/format/live.h"
+
 #include <float.h>
 #include <limits.h>
 #include <math.h>
@@ -30,10 +32,14 @@ static const cJSON *user_value(const cJSON *wrapper, const cJSON *properties)
     return strcmp(wer_value_spelling(value, buffers[1]), condition) == 0 ? &json_true : &json_false;
 }
 
-// Peels wrappers until a plain value is left. A user property counts only if `fits` accepts it.
+// Peels wrappers until a plain value is left. A live value or a user property counts only if `fits` accepts
+// it.
 static const cJSON *unwrap(const cJSON *value, const cJSON *properties, cJSON_bool (*fits)(const cJSON *))
 {
     for (; cJSON_IsObject(value); value = wer_json_get(value, "value")) {
+        const struct wer_live *live = wer_live_of(value);
+        if (live && fits(&live->json))
+            return &live->json;
         const cJSON *bound = user_value(value, properties);
         if (fits(bound))
             return bound;
@@ -93,6 +99,13 @@ bool wer_value_vector(const cJSON *value, const cJSON *properties, float *out, i
     return given > 0;
 }
 
+bool wer_value_saved_vector(const cJSON *wrapper, const cJSON *properties, float *out, int count)
+{
+    cJSON rest = *wrapper;
+    rest.child = wer_live_of(wrapper) ? rest.child->next : rest.child;
+    return wer_value_vector(&rest, properties, out, count);
+}
+
 bool wer_get_vector(struct wer_fields fields, const char *key, float *out, int count)
 {
     return wer_value_vector(wer_json_get(fields.json, key), fields.properties, out, count);
@@ -129,13 +142,8 @@ const char *wer_get_string(struct wer_fields fields, const char *key, const char
     return cJSON_IsString(value) ? value->valuestring : fallback;
 }
 
-bool wer_value_has_binding(const cJSON *json, const char *binding)
+bool wer_get_varies(struct wer_fields fields, const char *key)
 {
-    const cJSON *found = wer_json_get(json, binding);
-    if (cJSON_IsObject(found) || wer_json_text(json, binding))
-        return true;
-    for (const cJSON *child = json ? json->child : NULL; child; child = child->next)
-        if (wer_value_has_binding(child, binding))
-            return true;
-    return false;
+    const struct wer_live *live = wer_live_of(wer_json_get(fields.json, key));
+    return live && live->varies;
 }

@@ -1,8 +1,8 @@
 // The one reader of values in scene files.
 //
 // Any field may be null, a number where a vector is meant, or wrapped in an object with `value` and some of
-// `user`, `script` and `animation`. Each getter unwraps it, applies the user property that it is bound to,
-// and gives `fallback` if nothing usable is there.
+// `user`, `script` and `animation`. Each getter unwraps it, applies its live value (see live.h) or else
+// the user property that it is bound to, and gives `fallback` if nothing usable is there.
 #pragma once
 
 #include "core/format/json.h"
@@ -30,8 +30,11 @@ bool wer_get_vector(struct wer_fields fields, const char *key, float *out, int c
 // The same for a value in hand.
 bool wer_value_vector(const cJSON *value, const cJSON *properties, float *out, int count);
 
+// The same, as it would be with no live value.
+bool wer_value_saved_vector(const cJSON *wrapper, const cJSON *properties, float *out, int count);
+
 // A plain value as conditions see it: a string as it is, a number or a boolean spelled into `buffer`.
 const char *wer_value_spelling(const cJSON *value, char buffer[32]);
 
-// Whether anything within `json` is wrapped with `binding`, which is "script" or "animation".
-bool wer_value_has_binding(const cJSON *json, const char *binding);
+// Whether a timeline, a script or a shot is changing the field's numbers, so that another frame may differ.
+bool wer_get_varies(struct wer_fields fields, const char *key);

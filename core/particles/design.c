@@ -120,6 +120,32 @@ static void read_attachment(struct wer_fields entry, struct wer_design *design)
     design->first_point = WER_CLAMP(wer_get_int(entry, "controlpointstartindex", 0), 0, WER_CONTROL_POINTS);
 }
 
+static bool keep_authored(struct wer_arena *arena, const wer_elements *elements, wer_elements *authored)
+{
+    for (int i = 0; i < elements->count; i++)
+        if (!WER_APPEND(arena, authored, elements->items[i]))
+            return false;
+    return true;
+}
+
+static bool override(const struct wer_scene *scene, const struct wer_object *object, bool hdr,
+                     struct wer_design *design, bool is_root, bool recolour)
+{
+    struct wer_fields overrides =
+        wer_fields_of(object->fields, wer_json_get(object->fields.json, "instanceoverride"));
+    wer_apply_overrides(overrides, is_root, design);
+    recolour = wer_apply_colour_override(scene, overrides, recolour, hdr, design);
+    for (int i = 0; i < design->children.count; i++)
+        override(scene, object, hdr, design->children.items[i], false, recolour);
+    return recolour;
+}
+
+void wer_designs_override(const struct wer_scene *scene, const struct wer_object *object, bool hdr,
+                          struct wer_design *root)
+{
+    override(scene, object, hdr, root, true, true);
+}
+
 static struct wer_design *load_design(struct loader *l, const char *path, int depth, bool recolour);
 
 static bool load_children(struct loader *l, const cJSON *json, struct wer_design *parent, int depth,
@@ -161,10 +187,10 @@ static bool read_design(struct loader *l, struct wer_design *design, int depth, 
                            l->err))
         return wer_fail_in(l->err, "%s", design->path);
     read_settings(fields, design);
-    struct wer_fields overrides =
-        wer_fields_of(l->object->fields, wer_json_get(l->object->fields.json, "instanceoverride"));
-    wer_apply_overrides(overrides, depth == 0, design);
-    recolour = wer_apply_colour_override(l->scene, overrides, recolour, l->hdr, design);
+    if (!keep_authored(&l->scene->arena, &design->initializers, &design->authored[0]) ||
+        !keep_authored(&l->scene->arena, &design->operators, &design->authored[1]))
+        return wer_fail_memory(l->err);
+    recolour = override(l->scene, l->object, l->hdr, design, depth == 0, recolour);
     wer_load_emitter_sites(l->scene, l->object, design);
 
     design->index = l->designs->count;

@@ -44,6 +44,7 @@ struct wer_design {
     bool random_frame;
     float sequence_multiplier;
     wer_elements emitters, initializers, operators, renderers;
+    wer_elements authored[2]; // the initializers and operators, before a colour override
     struct wer_point_design points[WER_CONTROL_POINTS];
     struct wer_overrides overrides;
     const struct wer_element *trail; // its first ropetrail renderer, or NULL
@@ -63,6 +64,10 @@ typedef WER_LIST(struct wer_design *) wer_designs;
 // load. The scene's arena owns the result.
 bool wer_designs_load(struct wer_scene *scene, const struct wer_object *object, bool hdr,
                       wer_designs *designs, struct wer_error *err);
+
+// Applies the object's instanceoverride again, as it is now.
+void wer_designs_override(const struct wer_scene *scene, const struct wer_object *object, bool hdr,
+                          struct wer_design *root);
 
 // The last of these elements with this name, or NULL.
 struct wer_element *wer_elements_find(const wer_elements *elements, const char *name);

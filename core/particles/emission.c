@@ -163,8 +163,11 @@ void wer_emit(struct wer_step_context *context, struct wer_particle_step step)
 {
     struct wer_particles *system = context->system;
     system->new_period = false;
+    bool held = context->simulation->held && system->design->type == WER_CHILD_STATIC;
     for (int i = 0; i < system->design->emitters.count && !system->stopped; i++) {
-        if (system->emitters[i].finished ||
+        if (!system->parent && context->simulation->burst > 0)
+            spawn(context, &system->design->emitters.items[i], (float)context->simulation->burst);
+        if (held || system->emitters[i].finished ||
             system->store.count >= system->design->capacity) // its timers stand still
             continue;
         (step.steady ? emit_steadily : emit_on_time)(context, &system->design->emitters.items[i],

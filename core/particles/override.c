@@ -67,9 +67,18 @@ static void shift_elements(const wer_elements *elements, vec3s by)
     }
 }
 
+static void restore_colours(const wer_elements *elements, const wer_elements *authored)
+{
+    for (int i = 0; i < elements->count; i++)
+        if (wer_starts_with(elements->items[i].kind->name, "color"))
+            elements->items[i] = authored->items[i];
+}
+
 bool wer_apply_colour_override(const struct wer_scene *scene, struct wer_fields overrides, bool allowed,
                                bool hdr, struct wer_design *design)
 {
+    restore_colours(&design->initializers, &design->authored[0]);
+    restore_colours(&design->operators, &design->authored[1]);
     design->overrides.colour = glms_vec3_broadcast(hdr ? wer_get_float(overrides, "brightness", 1) : 1);
     vec3s wanted, reference;
     if (wer_get_vector(overrides, "color", wanted.raw, 3))

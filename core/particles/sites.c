@@ -58,14 +58,15 @@ static bool find_sites(struct wer_scene *scene, const struct wer_object *source,
     if (!wer_model_load(scene, source, &model, err) || !reduce_picture(model.picture, &small, err))
         return false;
     mat4s world = world_of(scene, source);
+    float alignment[2];
+    wer_read_alignment(source->fields, alignment);
     const uint8_t *texel = small.pixels;
     bool ok = true;
     for (int y = 0; y < small.height; y++) {
         for (int x = 0; ok && x < small.width; x++, texel += 4) {
-            vec3s local = {
-                { (((float)x + 0.5f) / (float)small.width - 0.5f + model.alignment[0]) * model.size[0],
-                  (0.5f - ((float)y + 0.5f) / (float)small.height + model.alignment[1]) * model.size[1], 0 }
-            };
+            vec3s local = { { (((float)x + 0.5f) / (float)small.width - 0.5f + alignment[0]) * model.size[0],
+                              (0.5f - ((float)y + 0.5f) / (float)small.height + alignment[1]) * model.size[1],
+                              0 } };
             ok = texel[3] < LEAST_ALPHA ||
                  (WER_APPEND(&scene->arena, &emitter->sites, glms_mat4_mulv3(world, local, 1)) &&
                   WER_APPEND(&scene->arena, &emitter->colors,

@@ -33,7 +33,7 @@ static struct wer_event event_of(const struct wer_store *store, int i)
                                wer_channel(store, WER_SIZE)[i] };
 }
 
-static void place(const struct wer_simulation *simulation, struct wer_particles *system)
+void wer_particles_place(const struct wer_simulation *simulation, struct wer_particles *system)
 {
     const struct wer_particles *parent = system->parent;
     mat4s outer = parent ? parent->matrix : simulation->world;
@@ -73,20 +73,17 @@ static void move_points(const struct wer_simulation *simulation, struct wer_part
         struct wer_point *point = &system->points[i];
         point->previous = point->position;
         point->position = locate_point(simulation, system, i);
+        point->turn = system->design->points[i].turn;
+        if (in_world(system))
+            point->turn = glms_mat3_mul(glms_mat4_pick3(system->matrix), point->turn);
     }
 }
 
-// Only a child that follows a particle moves, and that does not turn it, so the turns are set once.
 static void settle(const struct wer_simulation *simulation, struct wer_particles *system)
 {
-    place(simulation, system);
+    wer_particles_place(simulation, system);
     system->last_translation = glms_vec3(system->matrix.col[3]);
     move_points(simulation, system);
-    for (int i = 0; i < WER_CONTROL_POINTS; i++) {
-        mat3s turn = system->design->points[i].turn;
-        system->points[i].turn =
-            in_world(system) ? glms_mat3_mul(glms_mat4_pick3(system->matrix), turn) : turn;
-    }
 }
 
 void wer_particles_destroy(struct wer_simulation *simulation, struct wer_particles *system)
@@ -294,15 +291,15 @@ static void follow(const struct wer_simulation *simulation, struct wer_particles
         child->last_translation = glms_vec3(child->matrix.col[3]);
         return;
     }
-    place(simulation, child);
+    wer_particles_place(simulation, child);
 }
 
-static bool is_spent(const struct wer_particles *system)
+bool wer_particles_are_spent(const struct wer_particles *system)
 {
     bool spent = system->store.count == 0 && wer_emitters_finished(system);
     for (int i = 0; spent && i < system->design->children.count; i++) {
         const struct wer_particles *child = system->broods[i].first;
-        spent = !child || (child->design->type == WER_CHILD_STATIC && is_spent(child));
+        spent = !child || (child->design->type == WER_CHILD_STATIC && wer_particles_are_spent(child));
     }
     return spent;
 }
@@ -319,7 +316,7 @@ static void step_brood(struct wer_simulation *simulation, struct wer_brood *broo
         if (is_static && child->design->restarts_with_parent && child->parent->new_period)
             memset(child->emitters, 0, child->design->emitters.count * sizeof(*child->emitters));
         wer_particles_step(simulation, child, step);
-        if (!is_static && is_spent(child)) {
+        if (!is_static && wer_particles_are_spent(child)) {
             *link = child->next;
             brood->count--;
             wer_particles_destroy(simulation, child);

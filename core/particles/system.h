@@ -15,6 +15,9 @@ struct wer_simulation {
     double time;      // of the scene; below 0 while warming up
     double day;       // the fraction of the day at time 0
 
+    bool held; // the emitters of the layer's own system, and of its static children, wait
+    int burst; // particles that each emitter of the layer's own system makes in this step
+
     uint64_t created;
     int particles, systems; // alive
     bool at_limit, out_of_memory;
@@ -85,6 +88,12 @@ struct wer_step_context {
 struct wer_particles *wer_particles_create(struct wer_simulation *simulation, const struct wer_design *design,
                                            bool prewarm);
 void wer_particles_destroy(struct wer_simulation *simulation, struct wer_particles *system);
+
+// Moves the layer's own system to where the layer is now. Its children follow as they step.
+void wer_particles_place(const struct wer_simulation *simulation, struct wer_particles *system);
+
+// Whether it and its children have no particles, and will make none.
+bool wer_particles_are_spent(const struct wer_particles *system);
 
 // Steps it and its children. With `steady`, each goes by its own start time whether it has begun.
 void wer_particles_step(struct wer_simulation *simulation, struct wer_particles *system,

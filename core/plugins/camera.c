@@ -15,7 +15,8 @@ struct rig {
     bool shakes, has_parallax;
     float shake_speed, shake_amplitude, shake_roughness;
     float parallax_delay, pointer_influence;
-    vec2s smoothed[2]; // the parallax point at the last two steps
+    float last_pointer[2]; // a step ago
+    vec2s smoothed[2];     // the parallax point at the last two steps
 };
 
 mat4s wer_camera_model(const struct wer_camera *camera, const struct wer_node *node)
@@ -25,6 +26,61 @@ mat4s wer_camera_model(const struct wer_camera *camera, const struct wer_node *n
         model.raw[3][axis] += camera->parallax_amount * node->root->parallax_depth[axis] *
                               (node->root->pose.origin.raw[axis] - camera->parallax_point.raw[axis]);
     return model;
+}
+
+vec3s wer_camera_cursor(const struct wer_camera *camera)
+{
+    vec4s cursor =
+        glms_mat4_mulv(glms_mat4_inv(camera->view_projection),
+                       (vec4s){ { 2 * camera->pointer[0] - 1, 1 - 2 * camera->pointer[1], 0, 1 } });
+    return (vec3s){ { cursor.x / cursor.w, cursor.y / cursor.w, 0 } };
+}
+
+static void read_settings(struct rig *rig, const struct wer_scene *scene)
+{
+    struct wer_fields general = scene->general;
+    struct wer_camera *camera = rig->camera;
+    rig->shakes = wer_get_bool(general, "camerashake", false);
+    rig->shake_speed = wer_get_float(general, "camerashakespeed", 3);
+    rig->shake_amplitude = wer_get_float(general, "camerashakeamplitude", 0.5f);
+    rig->shake_roughness = wer_get_float(general, "camerashakeroughness", 1);
+    rig->has_parallax = scene->width > 0 && wer_get_bool(general, "cameraparallax", false);
+    rig->parallax_delay = wer_get_float(general, "cameraparallaxdelay", 0.1f);
+    rig->pointer_influence = wer_get_float(general, "cameraparallaxmouseinfluence", 0.5f);
+    camera->parallax_amount = rig->has_parallax ? wer_get_float(general, "cameraparallaxamount", 0.5f) : 0;
+    camera->pointer[0] = wer_get_float(scene->viewer, "cursor x", 0.5f);
+    camera->pointer[1] = wer_get_float(scene->viewer, "cursor y", 0.5f);
+}
+
+static bool pointer_moves(const struct wer_scene *scene)
+{
+    return wer_get_varies(scene->viewer, "cursor x") || wer_get_varies(scene->viewer, "cursor y");
+}
+
+static bool view_moves(const struct rig *rig, const struct wer_scene *scene, const struct wer_node *node)
+{
+    static const char *const keys[] = { "x", "y", "z", "zoom", "roll", "fov", "eye", "center", "up" };
+    struct wer_fields block = wer_fields_of(scene->general, wer_json_get(scene->root, "camera"));
+    bool moves = (rig->shakes && rig->shake_amplitude != 0 && rig->shake_speed != 0) ||
+                 (node && node->moves) ||
+                 (rig->camera->parallax_amount != 0 &&
+                  (pointer_moves(scene) || wer_get_varies(scene->general, "cameraparallaxamount")));
+    for (int i = 0; scene->lives.varying.count > 0 && i < WER_COUNT(keys); i++)
+        moves |= wer_get_varies(scene->viewer, keys[i]) || wer_get_varies(scene->general, keys[i]) ||
+                 wer_get_varies(block, keys[i]) || (node && wer_get_varies(node->object->fields, keys[i]));
+    return moves;
+}
+
+// A shot's zoom and roll act on the finished view, about its centre.
+static mat4s lens_of(const struct rig *rig, struct wer_fields viewer)
+{
+    float zoom = fmaxf(wer_get_float(viewer, "zoom", 1), 1e-3f),
+          aspect = (float)rig->camera->size[0] / (float)rig->camera->size[1];
+    mat4s lens = glms_rotate_z(glms_scale_make((vec3s){ { zoom, zoom, 1 } }),
+                               glm_rad(-wer_get_float(viewer, "roll", 0)));
+    lens.raw[1][0] /= aspect;
+    lens.raw[0][1] *= aspect;
+    return lens;
 }
 
 static vec3s shake_at(const struct rig *rig, double time)
@@ -52,6 +108,8 @@ static bool smooth_parallax(struct wer_engine *engine, void *state, struct wer_e
 {
     struct rig *rig = state;
     (void)err;
+    read_settings(rig, engine->config.scene);
+    glm_vec2_copy(rig->camera->pointer, rig->last_pointer);
     float rate = (1 - rig->parallax_delay / 3) * 10 * (float)engine->dt;
     rig->smoothed[0] = rig->smoothed[1];
     rig->smoothed[1] =
@@ -120,7 +178,7 @@ static mat4s aim_3d(const struct rig *rig, const struct wer_scene *scene, const 
     return view;
 }
 
-static void publish(struct wer_frame *frame, const struct rig *rig, mat4s pose)
+static void publish(struct wer_frame *frame, const struct rig *rig, mat4s pose, bool pointing)
 {
     const struct wer_camera *camera = rig->camera;
     vec2s parallax = { { 0.5f, 0.5f } };
@@ -128,29 +186,47 @@ static void publish(struct wer_frame *frame, const struct rig *rig, mat4s pose)
         parallax = glms_vec2_clamp(glms_vec2_div(camera->parallax_point, rig->scene_size), 0, 1);
     wer_frame_add_value(frame, &frame->values, "g_ParallaxPosition", parallax.raw, 2,
                         rig->has_parallax && camera->moves);
-    wer_frame_add_value(frame, &frame->values, "g_PointerPosition", camera->pointer, 2, false);
-    wer_frame_add_value(frame, &frame->values, "g_PointerPositionLast", camera->pointer, 2, false);
+    wer_frame_add_value(frame, &frame->values, "g_PointerPosition", camera->pointer, 2, pointing);
+    wer_frame_add_value(frame, &frame->values, "g_PointerPositionLast", rig->last_pointer, 2, pointing);
     wer_frame_add_value(frame, &frame->values, "g_EyePosition", pose.raw[3], 3, camera->moves);
     wer_frame_add_value(frame, &frame->values, "g_ViewRight", pose.raw[0], 3, false);
     wer_frame_add_value(frame, &frame->values, "g_ViewUp", pose.raw[1], 3, false);
     wer_frame_add_value(frame, &frame->values, "g_ViewForward", glms_vec4_negate(pose.col[2]).raw, 3, false);
 }
 
+static void aim_at(struct wer_engine *engine, struct rig *rig, double time, float step_fraction)
+{
+    const struct wer_scene *scene = engine->config.scene;
+    struct wer_camera *camera = rig->camera;
+    read_settings(rig, scene);
+    const struct wer_node *node = camera_node(engine, rig);
+    vec3s offset = glms_vec3_add(shake_at(rig, time), (vec3s){ { wer_get_float(scene->viewer, "x", 0),
+                                                                 wer_get_float(scene->viewer, "y", 0),
+                                                                 wer_get_float(scene->viewer, "z", 0) } });
+    mat4s view = scene->width ? aim_2d(rig, scene->general, node, offset) : aim_3d(rig, scene, node, offset);
+    camera->view_projection = glms_mat4_mul(lens_of(rig, scene->viewer), camera->view_projection);
+    camera->perspective = glms_mat4_mul(lens_of(rig, scene->viewer), camera->perspective);
+    camera->moves = view_moves(rig, scene, node);
+    rig->camera->parallax_point = rig->parallax_delay <= 0
+                                      ? parallax_target(rig, time)
+                                      : glms_vec2_lerp(rig->smoothed[0], rig->smoothed[1], step_fraction);
+    rig->camera->pose = glms_mat4_inv(view);
+}
+
+// So that what steps sees the same camera whichever frames were drawn.
+static bool aim_for_step(struct wer_engine *engine, void *state, struct wer_error *err)
+{
+    (void)err;
+    aim_at(engine, state, (double)engine->steps / WER_STEPS_PER_SECOND, 1);
+    return true;
+}
+
 static bool aim(struct wer_engine *engine, void *state, struct wer_error *err)
 {
-    const struct rig *rig = state;
-    const struct wer_scene *scene = engine->config.scene;
+    struct rig *rig = state;
     (void)err;
-    double time = wer_engine_seconds(engine);
-    const struct wer_node *node = camera_node(engine, rig);
-    mat4s view = scene->width ? aim_2d(rig, scene->general, node, shake_at(rig, time))
-                              : aim_3d(rig, scene, node, shake_at(rig, time));
-    rig->camera->parallax_point =
-        rig->parallax_delay <= 0
-            ? parallax_target(rig, time)
-            : glms_vec2_lerp(rig->smoothed[0], rig->smoothed[1], wer_engine_step_fraction(engine));
-    rig->camera->pose = glms_mat4_inv(view);
-    publish(&engine->frame, rig, rig->camera->pose);
+    aim_at(engine, rig, wer_engine_seconds(engine), wer_engine_step_fraction(engine));
+    publish(&engine->frame, rig, rig->camera->pose, pointer_moves(engine->config.scene));
     return true;
 }
 
@@ -188,21 +264,14 @@ bool wer_camera_plugin(struct wer_engine *engine, struct wer_error *err)
         .camera = camera,
         .node = wer_world_find(&engine->world, WER_NODE, err),
         .scene_size = { { (float)scene->width, (float)scene->height } },
-        .shakes = wer_get_bool(scene->general, "camerashake", false),
-        .shake_speed = wer_get_float(scene->general, "camerashakespeed", 3),
-        .shake_amplitude = wer_get_float(scene->general, "camerashakeamplitude", 0.5f),
-        .shake_roughness = wer_get_float(scene->general, "camerashakeroughness", 1),
-        .has_parallax = scene->width > 0 && wer_get_bool(scene->general, "cameraparallax", false),
-        .parallax_delay = wer_get_float(scene->general, "cameraparallaxdelay", 0.1f),
-        .pointer_influence = wer_get_float(scene->general, "cameraparallaxmouseinfluence", 0.5f),
+
     };
     rig->smoothed[0] = rig->smoothed[1] = glms_vec2_scale(rig->scene_size, 0.5f);
-    camera->pointer[0] = camera->pointer[1] = 0.5f;
-    camera->parallax_amount =
-        rig->has_parallax ? wer_get_float(scene->general, "cameraparallaxamount", 0.5f) : 0;
-    camera->moves = rig->shakes && rig->shake_amplitude != 0 && rig->shake_speed != 0;
+    read_settings(rig, scene);
+    glm_vec2_copy(camera->pointer, rig->last_pointer);
     fit_to_output(rig, &engine->config.opts);
-    return rig->node >= 0 &&
-           (!rig->has_parallax || wer_engine_add_system(engine, WER_STAGE_STEP, smooth_parallax, rig, err)) &&
+    return rig->node >= 0 && wer_engine_add_system(engine, WER_STAGE_STEP, smooth_parallax, rig, err) &&
+           wer_engine_add_system(engine, WER_STAGE_START, aim_for_step, rig, err) &&
+           wer_engine_add_system(engine, WER_STAGE_STEP, aim_for_step, rig, err) &&
            wer_engine_add_system(engine, WER_STAGE_DRAW, aim, rig, err);
 }

@@ -9,7 +9,7 @@ struct wer_camera {
     int size[2];      // pixels of the scene's surface: the output, less the bars that "contain" leaves
     float pointer[2]; // on the output, 0..1, y down
 
-    // Brought up to date for each frame.
+    // Brought up to date in each step, and for each frame.
     mat4s pose; // its axes and position in the scene
     mat4s view_projection;
     mat4s perspective;     // for objects that ask for one in a 2D scene
@@ -17,6 +17,9 @@ struct wer_camera {
     float parallax_amount; // 0 when parallax is off
     bool moves;
 };
+
+// The point of the plane z = 0 that lies under the pointer, in a 2D scene.
+vec3s wer_camera_cursor(const struct wer_camera *camera);
 
 // The node's world matrix, with its shift by parallax.
 mat4s wer_camera_model(const struct wer_camera *camera, const struct wer_node *node);

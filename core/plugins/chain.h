@@ -8,15 +8,18 @@ struct wer_link {
     const char *label;
     struct wer_effect effect;
     struct wer_paint *paints; // by pass
-    bool simulates;           // it feeds back on its buffers' texel grid, so they must keep their size
+    const cJSON *instance;
+    enum { WER_LINK_UNLOADED, WER_LINK_READY, WER_LINK_BROKEN } state;
+    bool simulates; // it feeds back on its buffers' texel grid, so they must keep their size
 };
 
-// The effects that are visible and that loaded, in order.
+// Effects, in order.
 typedef WER_LIST(struct wer_link) wer_chain;
 
-// An effect that fails is reported and left out. `combo`, unless NULL, is set to 1 in every pass.
-void wer_chain_load(struct wer_engine *engine, const struct wer_object *object, const char *combo,
-                    wer_chain *chain);
+// Makes `chain` the object's effects that are visible now. Each is loaded into `effects` when it first is,
+// and one that fails is reported and left out. `combo`, unless NULL, is set to 1 in every pass.
+void wer_chain_choose(struct wer_engine *engine, const struct wer_object *object, const char *combo,
+                      wer_chain *effects, wer_chain *chain);
 
 // Runs the effects on brush->current, a surface like `buffer`. If `landing` is given, and the last effect
 // allows it, the last draw takes that pass's place and this returns true. Otherwise brush->current is left

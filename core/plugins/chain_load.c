@@ -67,20 +67,38 @@ static bool load_link(struct wer_engine *engine, const cJSON *instance, const ch
     return true;
 }
 
-void wer_chain_load(struct wer_engine *engine, const struct wer_object *object, const char *combo,
-                    wer_chain *chain)
+static void load_or_report(struct wer_engine *engine, const struct wer_object *object, const char *combo,
+                           struct wer_link *link)
 {
-    struct wer_scene *scene = engine->config.scene;
-    WER_JSON_EACH (instance, object->fields.json, "effects") {
-        struct wer_fields fields = wer_fields_of(object->fields, instance);
-        if (!cJSON_IsObject(instance) || !wer_get_bool(fields, "visible", true))
+    const char *file = wer_get_string(wer_fields_of(object->fields, link->instance), "file", "");
+    struct wer_error err;
+    link->label = wer_arena_printf(&engine->arena, "%s: %s", object->label, file);
+    link->state = WER_LINK_BROKEN;
+    if (!load_link(engine, link->instance, combo, link,
+                   &err)) // with no layer's name, so that it is said once
+        wer_report(&engine->config.scene->diags, WER_DIAG_EFFECT_SKIPPED, "effect %s: %s", file, err.message);
+    else if (link->label && link->effect.passes.count > 0)
+        link->state = WER_LINK_READY;
+}
+
+void wer_chain_choose(struct wer_engine *engine, const struct wer_object *object, const char *combo,
+                      wer_chain *effects, wer_chain *chain)
+{
+    if (!chain->items) {
+        WER_JSON_EACH (instance, object->fields.json, "effects") {
+            if (cJSON_IsObject(instance))
+                (void)WER_APPEND(&engine->arena, effects, (struct wer_link){ .instance = instance });
+        }
+        chain->items = WER_NEW(&engine->arena, struct wer_link, effects->count);
+    }
+    chain->count = 0;
+    for (int i = 0; chain->items && i < effects->count; i++) {
+        struct wer_link *link = &effects->items[i];
+        if (!wer_get_bool(wer_fields_of(object->fields, link->instance), "visible", true))
             continue;
-        const char *file = wer_get_string(fields, "file", "");
-        struct wer_link link = { .label = wer_arena_printf(&engine->arena, "%s: %s", object->label, file) };
-        struct wer_error err;
-        if (!load_link(engine, instance, combo, &link, &err)) // with no layer's name, so that it is said once
-            wer_report(&scene->diags, WER_DIAG_EFFECT_SKIPPED, "effect %s: %s", file, err.message);
-        else if (link.label && link.effect.passes.count > 0)
-            (void)WER_APPEND(&engine->arena, chain, link);
+        if (link->state == WER_LINK_UNLOADED)
+            load_or_report(engine, object, combo, link);
+        if (link->state == WER_LINK_READY)
+            chain->items[chain->count++] = *link;
     }
 }

@@ -22,6 +22,7 @@ static struct wer_surface buffer_of(const struct wer_engine *engine, const struc
 {
     struct wer_surface buffer = { .format = wer_engine_is_hdr(engine) ? WER_RGBA16F : WER_RGBA8,
                                   .placement = placement,
+                                  .detail = layer->look.detail,
                                   .of_layer = true };
     for (int axis = 0; axis < 2; axis++)
         buffer.size[axis] = WER_CLAMP(layer->look.resolution[axis], LEAST_BUFFER_SIDE, WER_MAX_SIDE);
@@ -72,13 +73,14 @@ static struct wer_placement place(const struct wer_layers *layers, const struct 
         .view_projection = glms_mat4_identity(),
         .model = glms_mat4_identity(),
         .size = { look->size[0], look->size[1] },
-        .resolution = { look->resolution[0], look->resolution[1] },
+        .resolution = { look->resolution[0] * WER_MAX(look->detail, 1),
+                        look->resolution[1] * WER_MAX(look->detail, 1) },
     };
     if (!look->fullscreen) {
         placement.view_projection = layer->perspective ? canvas->perspective : canvas->view_projection;
         placement.model = glms_translate(wer_camera_model(layers->camera, layer->node),
                                          (vec3s){ { look->shift[0], look->shift[1], 0 } });
-        placement.moves = canvas->moves;
+        placement.moves = canvas->moves || layer->node->moves;
     }
     return placement;
 }
@@ -140,7 +142,7 @@ static void draw_offscreen(struct wer_brush *brush, struct wer_layer *layer,
     draw_children(brush, layer, placement, canvas);
 
     brush->pass = offscreen;
-    bool may_land_directly = !layer->blend_mode && !layer->is_read;
+    bool may_land_directly = !layer->blend_mode && !layer->is_read && !layer->look.stays_offscreen;
     if (wer_chain_draw(&layer->chain, brush, &buffer, may_land_directly ? &landing : NULL))
         return;
     layer->picture = brush->current;
@@ -179,9 +181,9 @@ static void draw_layer(struct wer_engine *engine, struct wer_layers *layers, str
     wer_pass_set_rectangle(landing, placement.size);
     if (layer->look.outline)
         memcpy(landing->corners, layer->look.outline, sizeof(landing->corners));
-    wer_frame_add_value(frame, &landing->layer_values, "g_Color4", layer->colour, 4, false);
-    wer_frame_add_value(frame, &landing->layer_values, "g_Color", layer->colour, 3, false);
-    wer_frame_add_value(frame, &landing->layer_values, "g_Alpha", &layer->colour[3], 1, false);
+    wer_frame_add_value(frame, &landing->layer_values, "g_Color4", layer->colour, 4, layer->colour_varies);
+    wer_frame_add_value(frame, &landing->layer_values, "g_Color", layer->colour, 3, layer->colour_varies);
+    wer_frame_add_value(frame, &landing->layer_values, "g_Alpha", &layer->colour[3], 1, layer->colour_varies);
     memcpy(brush.colour, layer->colour, sizeof(brush.colour));
 
     if (offscreen)

@@ -1,23 +1,21 @@
 #include "core/plugins/drawable.h"
 
-#include <string.h>
+static bool adopt(struct wer_engine *engine, void *state, int entity, struct wer_node *node,
+                  struct wer_error *err)
+{
+    const struct wer_drawable_kind *kind = state;
+    int drawables = wer_world_find(&engine->world, WER_DRAWABLE, err);
+    struct wer_drawable *drawable =
+        drawables < 0 ? NULL : wer_world_add(&engine->world, entity, drawables, err);
+    (void)node;
+    if (drawable)
+        *drawable = (struct wer_drawable){ kind, wer_engine_alloc(engine, kind->state_size, err) };
+    return drawable && drawable->state;
+}
 
 bool wer_add_drawables(struct wer_engine *engine, const struct wer_drawable_kind *kind, struct wer_error *err)
 {
-    struct wer_world *world = &engine->world;
-    int nodes = wer_world_find(world, WER_NODE, err), drawables = wer_world_find(world, WER_DRAWABLE, err);
-    if (nodes < 0 || drawables < 0)
-        return false;
-    for (int entity = 0; entity < world->entity_count; entity++) {
-        const struct wer_node *node = wer_world_get(world, entity, nodes);
-        if (!node || strcmp(node->object->kind, kind->name) != 0)
-            continue;
-        struct wer_drawable *drawable = wer_world_add(world, entity, drawables, err);
-        if (!drawable || !(drawable->state = wer_engine_alloc(engine, kind->state_size, err)))
-            return false;
-        drawable->kind = kind;
-    }
-    return true;
+    return wer_adopt_objects(engine, kind->name, adopt, (void *)kind, err);
 }
 
 bool wer_switch_off_lighting(struct wer_scene *scene, const struct wer_object *object,

@@ -13,14 +13,16 @@ struct wer_look {
     float size[2];                // of its rectangle, in its own units
     float shift[2];               // of that rectangle's centre from the object's origin
     int resolution[2];            // of the buffers for its effects
+    int detail;                   // how many times that resolution its content can fill; 0 counts as 1
     struct wer_sampling sampling; // of those buffers
     enum wer_blend blend;
     bool cull;
-    bool fullscreen;    // covers the output, wherever the object is
-    bool hosts;         // its content is what lies behind it, and its children are drawn into that
-    bool starts_clear;  // a host that starts transparent instead
-    bool needs_effects; // without any, it has nothing to show
-    const char *combo;  // set to 1 in all its effects, or NULL
+    bool fullscreen;      // covers the output, wherever the object is
+    bool hosts;           // its content is what lies behind it, and its children are drawn into that
+    bool starts_clear;    // a host that starts transparent instead
+    bool stays_offscreen; // the last pass of its effects runs in its buffer too
+    bool needs_effects;   // without any, it has nothing to show
+    const char *combo;    // set to 1 in all its effects, or NULL
     const struct wer_vertex *outline; // four corners for the draw onto the scene, or NULL for the rectangle
     const struct wer_paint *paint;    // to find the layers that its content reads, or NULL
 };
@@ -36,6 +38,10 @@ struct wer_drawable_kind {
     // Adds the content's passes. The brush's pass says where they go: onto the scene, or into a buffer.
     // NULL for a kind whose content is transparent.
     void (*paint)(const void *state, const struct wer_brush *brush);
+
+    // Unless NULL, called before each frame's drawing, to bring the look up to date with live values.
+    void (*refresh)(struct wer_engine *engine, const struct wer_node *node, void *state,
+                    struct wer_look *look);
 };
 
 struct wer_drawable {
@@ -43,7 +49,7 @@ struct wer_drawable {
     void *state;
 };
 
-// For a kind's plugin: makes every object of the kind drawable.
+// For a kind's plugin: makes every object of the kind drawable, those that scripts make too.
 bool wer_add_drawables(struct wer_engine *engine, const struct wer_drawable_kind *kind,
                        struct wer_error *err);
 

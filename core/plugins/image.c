@@ -8,20 +8,21 @@
 #include <string.h>
 
 // What our own image shaders are known to do. A wallpaper's or an install's might do anything.
-enum behaviour { UNKNOWN, FLAT, TINTS, COPIES, DIMS };
+enum behaviour { UNKNOWN, FLAT, TINTS, COPIES, MAY_DIM };
 
 struct image {
     struct wer_model model;
     struct wer_paint paint;
     enum behaviour behaviour;
     bool animated;
+    int frame; // of its sheet, if a script has chosen one; else below 0
 };
 
 static bool has_constant(const struct wer_paint *paint, const char *uniform, float value)
 {
     for (int i = 0; i < paint->constants.count; i++)
         if (strcmp(paint->constants.items[i].name, uniform) == 0)
-            return paint->constants.items[i].data[0] == value;
+            return paint->constants.items[i].data[0] == value && !paint->constants.items[i].varies;
     return false;
 }
 
@@ -45,9 +46,7 @@ static enum behaviour behaviour_of(const struct image *image)
         return UNKNOWN;
     if (strcmp(material->shader, "genericimage2") != 0 || wer_combos_find(&material->combos, "VERSION"))
         return TINTS;
-    return has_constant(&image->paint, "g_Brightness", 1) && has_constant(&image->paint, "g_UserAlpha", 1)
-               ? COPIES
-               : DIMS;
+    return MAY_DIM;
 }
 
 static enum wer_promise promise_of(const struct image *image, const float colour[4])
@@ -60,8 +59,10 @@ static enum wer_promise promise_of(const struct image *image, const float colour
         return colour[3] != 1 ? WER_PROMISE_PICTURE : white ? WER_PROMISE_COPY : WER_PROMISE_TINTED;
     case COPIES:
         return WER_PROMISE_COPY;
-    case DIMS:
-        return WER_PROMISE_PICTURE;
+    case MAY_DIM:
+        return has_constant(&image->paint, "g_Brightness", 1) && has_constant(&image->paint, "g_UserAlpha", 1)
+                   ? WER_PROMISE_COPY
+                   : WER_PROMISE_PICTURE;
     default:
         return WER_PROMISE_NONE;
     }
@@ -88,7 +89,7 @@ static void describe(const struct image *image, struct wer_fields fields, const 
     };
     for (int axis = 0; axis < 2; axis++) {
         look->size[axis] = model->fullscreen ? 2 : model->size[axis];
-        look->shift[axis] = model->alignment[axis] * look->size[axis];
+
         look->resolution[axis] = model->fullscreen ? camera->size[axis]
                                  : picture         ? picture->picture_size[axis]
                                            : (int)WER_CLAMP(fabsf(model->size[axis]), 1, WER_MAX_SIDE);
@@ -119,6 +120,17 @@ static bool load(struct wer_engine *engine, const struct wer_node *node, void *s
     return true;
 }
 
+static void refresh(struct wer_engine *engine, const struct wer_node *node, void *state,
+                    struct wer_look *look)
+{
+    struct image *image = state;
+    float alignment[2];
+    (void)engine;
+    wer_read_alignment(node->object->fields, alignment);
+    glm_vec2_mul(alignment, look->size, look->shift);
+    image->frame = wer_get_int(node->object->fields, WER_SHEET_FRAME, -1);
+}
+
 static void paint(const void *state, const struct wer_brush *brush)
 {
     const struct image *image = state;
@@ -132,6 +144,8 @@ static void paint(const void *state, const struct wer_brush *brush)
         if (pass.inputs[slot].texture)
             pass.inputs[slot].sprite =
                 wer_tex_frame_at(pass.inputs[slot].texture, wer_engine_seconds(brush->engine));
+    if (pass.inputs[0].sprite && picture && image->frame >= 0 && image->frame < picture->frames.count)
+        pass.inputs[0].sprite = &picture->frames.items[image->frame];
     if (picture && !pass.inputs[0].sprite && !image->model.no_padding) {
         const struct wer_tex_level *stored = wer_tex_top_level(picture, 0);
         for (int corner = 0; corner < 4; corner++) {
@@ -144,6 +158,7 @@ static void paint(const void *state, const struct wer_brush *brush)
 
 bool wer_image_plugin(struct wer_engine *engine, struct wer_error *err)
 {
-    static const struct wer_drawable_kind kind = { "image", sizeof(struct image), load, paint };
+    static const struct wer_drawable_kind kind = { "image", sizeof(struct image), load, paint,
+                                                   .refresh = refresh };
     return wer_add_drawables(engine, &kind, err);
 }

@@ -11,9 +11,12 @@ struct wer_layer {
     const struct wer_drawable *drawable;
     enum { WER_LAYER_UNLOADED, WER_LAYER_READY, WER_LAYER_BROKEN } state;
     struct wer_look look;
-    wer_chain chain;
+    uint64_t revision;        // of its object, when the rest was read
+    wer_chain effects, chain; // all that it has, and those that show
     float colour[4];
-    int blend_mode; // colorBlendMode, where it needs a shader; else 0
+    bool colour_varies;
+    enum wer_blend own_blend; // the look's, before a colorBlendMode
+    int blend_mode;           // colorBlendMode, where it needs a shader; else 0
     bool perspective;
     bool is_read;             // by another layer, so it is drawn offscreen even while hidden
     struct wer_paint landing; // puts a finished buffer onto the scene
@@ -26,6 +29,7 @@ struct wer_layer {
 
 struct wer_layers {
     int node, drawable, layer; // components
+    const struct wer_objects *objects;
     const struct wer_camera *camera;
     struct wer_layer *first; // of those that land on the scene itself
     int last_frame;          // the surface that keeps the previous frame, if anything reads it

@@ -16,12 +16,25 @@ int wer_layer_named(const struct wer_engine *engine, const char *target)
     return WER_NONE;
 }
 
+// The entity's layer, if it is drawable.
+static struct wer_layer *adopt_layer(struct wer_world *world, const struct wer_layers *self, int entity)
+{
+    struct wer_error noted_by_arena;
+    const struct wer_drawable *drawable = wer_world_get(world, entity, self->drawable);
+    struct wer_layer *layer = drawable ? wer_world_add(world, entity, self->layer, &noted_by_arena) : NULL;
+    if (layer && !layer->node)
+        *layer = (struct wer_layer){ .entity = entity,
+                                     .node = wer_world_get(world, entity, self->node),
+                                     .drawable = drawable };
+    return layer;
+}
+
 static void mark_read(struct wer_engine *engine, struct wer_layers *self, const struct wer_layer *reader,
                       int entity)
 {
-    struct wer_layer *layer = wer_world_get(&engine->world, entity, self->layer);
-    if (layer && layer != reader)
-        layer->is_read = true;
+    struct wer_layer *layer = adopt_layer(&engine->world, self, entity);
+    if (layer && layer != reader && !layer->is_read)
+        layer->is_read = engine->more_to_adopt = true;
 }
 
 static void mark_read_by_paint(struct wer_engine *engine, struct wer_layers *self,
@@ -52,12 +65,12 @@ static void read_appearance(const struct wer_engine *engine, struct wer_layer *l
     wer_get_vector(fields, "color", layer->colour, 3);
     glm_vec3_scale(layer->colour, brightness, layer->colour);
     layer->colour[3] = wer_get_float(fields, "alpha", 1);
+    layer->colour_varies = wer_get_varies(fields, "color") || wer_get_varies(fields, "alpha") ||
+                           wer_get_varies(fields, "brightness");
     layer->perspective = wer_get_bool(fields, "perspective", false);
     layer->blend_mode = wer_get_int(fields, "colorBlendMode", 0);
-    if (layer->blend_mode == MODE_ADD) {
-        layer->blend_mode = 0;
-        layer->look.blend = WER_BLEND_ADDITIVE;
-    }
+    layer->look.blend = layer->blend_mode == MODE_ADD ? WER_BLEND_ADDITIVE : layer->own_blend;
+    layer->blend_mode = layer->blend_mode == MODE_ADD ? 0 : layer->blend_mode;
 }
 
 static void leave_out(struct wer_engine *engine, struct wer_layer *layer, const struct wer_error *err)
@@ -65,6 +78,15 @@ static void leave_out(struct wer_engine *engine, struct wer_layer *layer, const 
     layer->state = WER_LAYER_BROKEN;
     wer_report(&engine->config.scene->diags, WER_DIAG_LAYER_SKIPPED, "%s: %s", layer->node->object->label,
                err->message);
+}
+
+static void read_layer(struct wer_engine *engine, struct wer_layers *self, struct wer_layer *layer)
+{
+    const struct wer_object *object = layer->node->object;
+    layer->revision = object->revision;
+    read_appearance(engine, layer);
+    wer_chain_choose(engine, object, layer->look.combo, &layer->effects, &layer->chain);
+    mark_sources(engine, self, layer);
 }
 
 static void load_layer(struct wer_engine *engine, struct wer_layers *self, struct wer_layer *layer)
@@ -75,24 +97,33 @@ static void load_layer(struct wer_engine *engine, struct wer_layers *self, struc
         return;
     }
     layer->state = WER_LAYER_READY;
-    read_appearance(engine, layer);
-    wer_chain_load(engine, layer->node->object, layer->look.combo, &layer->chain);
-    mark_sources(engine, self, layer);
+    layer->own_blend = layer->look.blend;
+    read_layer(engine, self, layer);
 }
 
-// Loading a layer can show that another is read, which may come before it in the list.
-static void load_needed(struct wer_engine *engine, struct wer_layers *self)
+// This is no part of drawing, so that particles and a material's scripts start at the same step whichever
+// frames are drawn. Loading a layer can show that another is read, which may come before it in the list.
+static bool load_needed(struct wer_engine *engine, void *state, struct wer_error *err)
 {
-    for (bool again = true; again;) {
-        again = false;
-        for (int entity = 0; entity < engine->world.entity_count; entity++) {
-            struct wer_layer *layer = wer_world_get(&engine->world, entity, self->layer);
-            if (layer && layer->state == WER_LAYER_UNLOADED && (layer->node->shown || layer->is_read)) {
-                load_layer(engine, self, layer);
-                again = true;
-            }
+    struct wer_layers *self = state;
+    struct wer_scene *scene = engine->config.scene;
+    (void)err;
+    wer_place_nodes(engine, self->objects);
+    for (int i = 0; i < self->objects->order.count; i++) {
+        struct wer_layer *layer = adopt_layer(&engine->world, self, self->objects->order.items[i]);
+        if (!layer || !(layer->node->shown || layer->is_read))
+            continue;
+        int bindings = scene->bindings.count;
+        scene->loading = layer->node->object;
+        if (layer->state == WER_LAYER_UNLOADED) {
+            load_layer(engine, self, layer);
+        } else if (layer->state == WER_LAYER_READY && layer->revision != layer->node->object->revision) {
+            read_layer(engine, self, layer);
         }
+        scene->loading = NULL;
+        engine->more_to_adopt |= scene->bindings.count > bindings;
     }
+    return true;
 }
 
 // The nearest ancestor that draws its children into its own buffer.
@@ -109,8 +140,9 @@ static struct wer_layer *host_of(const struct wer_world *world, const struct wer
     return NULL;
 }
 
-static void arrange(const struct wer_world *world, struct wer_layers *self)
+static void arrange(struct wer_engine *engine, struct wer_layers *self)
 {
+    const struct wer_world *world = &engine->world;
     self->first = NULL;
     self->last_frame = WER_NONE;
     for (int entity = 0; entity < world->entity_count; entity++) {
@@ -120,10 +152,14 @@ static void arrange(const struct wer_world *world, struct wer_layers *self)
             layer->picture.surface = layer->last_picture = WER_NONE;
         }
     }
-    for (int entity = world->entity_count - 1; entity >= 0; entity--) {
-        struct wer_layer *layer = wer_world_get(world, entity, self->layer);
+    for (int i = self->objects->order.count - 1; i >= 0; i--) {
+        struct wer_layer *layer = wer_world_get(world, self->objects->order.items[i], self->layer);
         if (!layer || layer->state != WER_LAYER_READY || !(layer->node->shown || layer->is_read))
             continue;
+        if (layer->revision != layer->node->object->revision)
+            read_appearance(engine, layer); // as it is between two steps
+        if (layer->drawable->kind->refresh)
+            layer->drawable->kind->refresh(engine, layer->node, layer->drawable->state, &layer->look);
         struct wer_layer *host = host_of(world, self, layer),
                          **first = host ? &host->first_child : &self->first;
         layer->next_sibling = *first;
@@ -134,26 +170,8 @@ static void arrange(const struct wer_world *world, struct wer_layers *self)
 static bool draw_layers(struct wer_engine *engine, void *state, struct wer_error *err)
 {
     (void)err;
-    load_needed(engine, state);
-    arrange(&engine->world, state);
+    arrange(engine, state);
     wer_layers_compose(engine, state);
-    return true;
-}
-
-// Runs once the kinds' plugins, which come later, have had their turn.
-static bool adopt_drawables(struct wer_engine *engine, void *state, struct wer_error *err)
-{
-    const struct wer_layers *self = state;
-    for (int entity = 0; entity < engine->world.entity_count; entity++) {
-        const struct wer_node *node = wer_world_get(&engine->world, entity, self->node);
-        const struct wer_drawable *drawable = wer_world_get(&engine->world, entity, self->drawable);
-        if (!node || !drawable)
-            continue;
-        struct wer_layer *layer = wer_world_add(&engine->world, entity, self->layer, err);
-        if (!layer)
-            return false;
-        *layer = (struct wer_layer){ .entity = entity, .node = node, .drawable = drawable };
-    }
     return true;
 }
 
@@ -161,11 +179,12 @@ bool wer_layers_plugin(struct wer_engine *engine, struct wer_error *err)
 {
     struct wer_world *world = &engine->world;
     struct wer_layers *self = wer_engine_alloc(engine, sizeof(*self), err);
-    return self && (self->camera = wer_engine_require(engine, WER_CAMERA, err)) &&
+    return self && (self->objects = wer_engine_require(engine, WER_OBJECTS, err)) &&
+           (self->camera = wer_engine_require(engine, WER_CAMERA, err)) &&
            (self->node = wer_world_find(world, WER_NODE, err)) >= 0 &&
            (self->drawable =
                 wer_world_register(world, WER_DRAWABLE, sizeof(struct wer_drawable), NULL, err)) >= 0 &&
            (self->layer = wer_world_register(world, "layer", sizeof(struct wer_layer), NULL, err)) >= 0 &&
-           wer_engine_add_system(engine, WER_STAGE_START, adopt_drawables, self, err) &&
+           wer_engine_add_system(engine, WER_STAGE_ADOPT, load_needed, self, err) &&
            wer_engine_add_system(engine, WER_STAGE_DRAW, draw_layers, self, err);
 }

@@ -6,14 +6,6 @@
 
 enum { FIRST_OBJECT_ENTITY = WER_SCENE_ENTITY + 1 };
 
-static const struct wer_node default_node = {
-    .parent = WER_NONE, .pose = { .scale = { { 1, 1, 1 } } }, .parallax_depth = { 1, 1 }, .visible = true
-};
-
-struct objects {
-    int node;
-};
-
 static int entity_of_index(int index)
 {
     return index < 0 ? WER_NONE : FIRST_OBJECT_ENTITY + index;
@@ -24,61 +16,129 @@ int wer_entity_of_id(const struct wer_engine *engine, int id)
     return entity_of_index(wer_scene_find(engine->config.scene, id));
 }
 
-static struct wer_node read_node(const struct wer_object *object)
+int wer_entity_of(const struct wer_object *object)
 {
-    struct wer_node node = default_node;
-    node.object = object;
-    node.parent = entity_of_index(object->parent);
-    node.visible = wer_get_bool(object->fields, "visible", true);
-    node.pose = wer_pose_read(object->fields);
-    wer_get_vector(object->fields, "parallaxDepth", node.parallax_depth, 2);
-    return node;
+    return object ? entity_of_index(object->index) : WER_SCENE_ENTITY;
 }
 
-// Walks up from each node, since a parent may come later in the list.
+static void read_node(struct wer_node *node)
+{
+    struct wer_fields fields = node->object->fields;
+    node->revision = node->object->revision;
+    node->visible = wer_get_bool(fields, "visible", true);
+    node->pose = wer_pose_read(fields);
+    node->pose_varies = wer_get_varies(fields, "origin") || wer_get_varies(fields, "angles") ||
+                        wer_get_varies(fields, "scale");
+    glm_vec2_one(node->parallax_depth);
+    wer_get_vector(fields, "parallaxDepth", node->parallax_depth, 2);
+}
+
+// Walks up from the node, since a parent may come later in the list.
+void wer_place_node(struct wer_engine *engine, const struct wer_objects *objects, struct wer_node *node)
+{
+    node->world = glms_mat4_identity();
+    node->shown = !node->object->excluded;
+    node->moves = false;
+    for (struct wer_node *up = node; up; up = wer_world_get(&engine->world, up->parent, objects->node)) {
+        if (up->revision != up->object->revision)
+            read_node(up);
+        node->world = glms_mat4_mul(wer_pose_matrix(up->pose), node->world);
+        node->shown &= up->visible && !up->removed;
+        node->moves |= up->pose_varies;
+        node->root = up;
+    }
+}
+
+void wer_place_nodes(struct wer_engine *engine, const struct wer_objects *objects)
+{
+    for (int i = 0; i < objects->order.count; i++)
+        wer_place_node(engine, objects,
+                       wer_world_get(&engine->world, objects->order.items[i], objects->node));
+}
+
 static bool place_nodes(struct wer_engine *engine, void *state, struct wer_error *err)
 {
-    const struct objects *self = state;
     (void)err;
-    for (int entity = 0; entity < engine->world.entity_count; entity++) {
-        struct wer_node *node = wer_world_get(&engine->world, entity, self->node);
-        if (!node)
-            continue;
-        node->world = glms_mat4_identity();
-        node->shown = !node->object->excluded;
-        for (const struct wer_node *up = node; up;
-             up = wer_world_get(&engine->world, up->parent, self->node)) {
-            node->world = glms_mat4_mul(wer_pose_matrix(up->pose), node->world);
-            node->shown &= up->visible;
-            node->root = up;
-        }
-    }
+    wer_place_nodes(engine, state);
     return true;
+}
+
+static bool offer(struct wer_engine *engine, const struct wer_objects *self, struct wer_adoption adoption,
+                  int entity, struct wer_error *err)
+{
+    struct wer_node *node = wer_world_get(&engine->world, entity, self->node);
+    return !node || strcmp(node->object->kind, adoption.kind) != 0 ||
+           adoption.adopt(engine, adoption.state, entity, node, err);
+}
+
+bool wer_adopt_objects(struct wer_engine *engine, const char *kind, wer_adopter adopt, void *state,
+                       struct wer_error *err)
+{
+    struct wer_objects *self = wer_engine_require(engine, WER_OBJECTS, err);
+    struct wer_adoption adoption = { kind, adopt, state };
+    if (!self || !(WER_APPEND(&engine->arena, &self->adoptions, adoption) || wer_fail_memory(err)))
+        return false;
+    for (int entity = 0; entity < engine->world.entity_count; entity++)
+        if (!offer(engine, self, adoption, entity, err))
+            return false;
+    return true;
+}
+
+static int add_node(struct wer_engine *engine, struct wer_objects *self, struct wer_object *object,
+                    struct wer_error *err)
+{
+    int entity = wer_world_spawn(&engine->world, err);
+    struct wer_node *node = entity < 0 ? NULL : wer_world_add(&engine->world, entity, self->node, err);
+    if (!node)
+        return WER_NONE;
+    object->index = entity - FIRST_OBJECT_ENTITY;
+    *node = (struct wer_node){ .object = object, .parent = entity_of_index(object->parent), .root = node };
+    read_node(node);
+    bool ok = WER_APPEND(&engine->arena, &self->order, entity) &&
+              wer_find_bindings(engine->config.scene, object, object->fields.json, false);
+    return ok || wer_fail_memory(err) ? entity : WER_NONE;
+}
+
+int wer_spawn_object(struct wer_engine *engine, const cJSON *json, struct wer_error *err)
+{
+    struct wer_scene *scene = engine->config.scene;
+    struct wer_objects *self = wer_engine_require(engine, WER_OBJECTS, err);
+    struct wer_object *object = WER_NEW(&scene->arena, struct wer_object, 1);
+    if (!self || !((object && wer_object_read(scene, json, object)) || wer_fail_memory(err)))
+        return WER_NONE;
+    int entity = add_node(engine, self, object, err);
+    for (int i = 0; entity != WER_NONE && i < self->adoptions.count; i++)
+        if (!offer(engine, self, self->adoptions.items[i], entity, err))
+            return WER_NONE;
+    return entity;
+}
+
+static bool centre_first_image(struct wer_scene *scene)
+{
+    struct wer_object *image = scene->objects.items;
+    while (strcmp(image->kind, "image") != 0)
+        image++;
+    struct wer_live *origin = wer_live_at(scene, image, image->fields.json, "origin");
+    if (origin)
+        wer_live_set_numbers(scene, origin, (double[]){ scene->width / 2.0, scene->height / 2.0, 0 }, 3);
+    return origin != NULL;
 }
 
 bool wer_objects_plugin(struct wer_engine *engine, struct wer_error *err)
 {
-    const struct wer_scene *scene = engine->config.scene;
-    struct objects *self = wer_engine_alloc(engine, sizeof(*self), err);
-    if (!self || (self->node = wer_world_register(&engine->world, WER_NODE, sizeof(struct wer_node),
-                                                  &default_node, err)) < 0)
+    struct wer_scene *scene = engine->config.scene;
+    struct wer_objects *self = wer_engine_provide(engine, WER_OBJECTS, sizeof(*self), err);
+    if (!self ||
+        (self->node = wer_world_register(&engine->world, WER_NODE, sizeof(struct wer_node), NULL, err)) < 0)
         return false;
     if (engine->world.entity_count != FIRST_OBJECT_ENTITY)
         return wer_fail(err, WER_E_USAGE, "the objects plugin must run before any other spawns an entity");
-
-    bool centre_next_image = scene->fits_first_image;
-    for (int i = 0; i < scene->objects.count; i++) {
-        const struct wer_object *object = &scene->objects.items[i];
-        struct wer_node *node =
-            wer_world_add(&engine->world, wer_world_spawn(&engine->world, err), self->node, err);
-        if (!node)
+    if ((scene->fits_first_image && !centre_first_image(scene)) ||
+        !wer_find_bindings(scene, NULL, scene->general.json, false))
+        return wer_fail_memory(err);
+    for (int i = 0; i < scene->objects.count; i++)
+        if (add_node(engine, self, &scene->objects.items[i], err) == WER_NONE)
             return false;
-        *node = read_node(object);
-        if (centre_next_image && strcmp(object->kind, "image") == 0) {
-            node->pose.origin = (vec3s){ { (float)scene->width / 2, (float)scene->height / 2, 0 } };
-            centre_next_image = false;
-        }
-    }
     return wer_engine_add_system(engine, WER_STAGE_START, place_nodes, self, err) &&
            wer_engine_add_system(engine, WER_STAGE_DRAW, place_nodes, self, err);
 }

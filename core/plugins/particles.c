@@ -23,9 +23,36 @@ static bool check_limits(struct wer_engine *engine, struct wer_particle_layer *l
     return !layer->simulation.out_of_memory || wer_fail_memory(err);
 }
 
+// Takes up what timelines and scripts have changed, and what scripts have asked for.
+static void obey(struct wer_engine *engine, struct wer_particle_layer *layer)
+{
+    const struct wer_object *object = layer->node->object;
+    struct wer_simulation *simulation = &layer->simulation;
+    if (layer->revision != object->revision)
+        wer_designs_override(engine->config.scene, object, wer_engine_is_hdr(engine),
+                             layer->designs.items[0]);
+    layer->revision = object->revision;
+    simulation->world = layer->node->world;
+    simulation->cursor = wer_camera_cursor(layer->camera);
+    simulation->held = layer->control.held;
+    simulation->burst = layer->control.burst;
+    layer->control.burst = 0;
+    struct wer_particles *fresh =
+        layer->control.reset ? wer_particles_create(simulation, layer->root->design, false) : NULL;
+    if (fresh) {
+        wer_particles_destroy(simulation, layer->root);
+        layer->root = fresh;
+    }
+    layer->control.reset = false;
+    wer_particles_place(simulation, layer->root);
+}
+
 static bool step_layer(struct wer_engine *engine, void *state, struct wer_error *err)
 {
     struct wer_particle_layer *layer = state;
+    if (layer->node->removed)
+        return true;
+    obey(engine, layer);
     double seconds = engine->dt * layer->root->design->overrides.rate;
     layer->simulation.time = (double)engine->steps / WER_STEPS_PER_SECOND;
     wer_particles_step(&layer->simulation, layer->root,
@@ -39,19 +66,16 @@ static struct wer_simulation set_scene(const struct wer_engine *engine,
     const struct wer_scene *scene = engine->config.scene;
     const struct wer_object *object = layer->node->object;
     // An id may be missing or repeated, and only then does the place in the list count.
-    int index = (int)(object - scene->objects.items);
+    int index = object->index;
     uint64_t identity =
         (uint32_t)object->id + (wer_scene_find(scene, object->id) == index ? 0 : (uint64_t)(index + 1) << 32);
     uint64_t seed = engine->config.opts.seed;
     identity += wer_random_next(&seed);
 
-    mat4s to_scene = glms_mat4_inv(layer->camera->view_projection);
-    vec4s cursor = glms_mat4_mulv(
-        to_scene, (vec4s){ { 2 * layer->camera->pointer[0] - 1, 1 - 2 * layer->camera->pointer[1], 0, 1 } });
     return (struct wer_simulation){
         .seed = wer_random_next(&identity),
         .world = layer->node->world,
-        .cursor = { { cursor.x / cursor.w, cursor.y / cursor.w, 0 } },
+        .cursor = wer_camera_cursor(layer->camera),
         .scene_size = { { (float)scene->width, (float)scene->height } },
         .day = (double)(engine->config.opts.clock % 86400) / 86400,
     };
@@ -76,11 +100,13 @@ static bool load(struct wer_engine *engine, const struct wer_node *node, void *s
                                                                                      : WER_BLEND_TRANSLUCENT,
                                .paint = design->renderers.count > 0 ? layer->paints[0] : NULL };
 
-    bool cold = engine->config.opts.cold;
+    bool cold = engine->config.opts.cold || engine->steps > 0 || layer->control.held;
+    layer->revision = node->object->revision;
     layer->simulation = set_scene(engine, layer);
-    layer->root = wer_particles_create(&layer->simulation, design, cold);
+    layer->root = wer_particles_create(&layer->simulation, design, cold && !layer->control.held);
     if (!layer->root || !wer_arena_own(&engine->arena, destroy_systems, layer))
         return wer_fail_memory(err);
+    layer->control.reset = false;
     if (!cold)
         wer_warm_up(&layer->simulation, layer->root);
     return check_limits(engine, layer, err) &&
@@ -90,6 +116,6 @@ static bool load(struct wer_engine *engine, const struct wer_node *node, void *s
 bool wer_particles_plugin(struct wer_engine *engine, struct wer_error *err)
 {
     static const struct wer_drawable_kind kind = { "particle", sizeof(struct wer_particle_layer), load,
-                                                   wer_particles_paint };
+                                                   .paint = wer_particles_paint };
     return wer_add_drawables(engine, &kind, err);
 }

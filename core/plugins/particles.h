@@ -5,7 +5,16 @@
 #include "core/plugins/camera.h"
 #include "core/plugins/drawable.h"
 
+// What scripts have asked for. The layer's next step obeys.
+struct wer_particle_control {
+    bool held;  // its emitters wait
+    bool reset; // it starts again, empty
+    int burst;  // particles that each emitter makes at once
+};
+
 struct wer_particle_layer {
+    struct wer_particle_control control;
+    uint64_t revision; // of its object, when the overrides were read
     const struct wer_node *node;
     const struct wer_camera *camera;
     wer_designs designs;

@@ -3,9 +3,19 @@
 bool wer_add_builtin_plugins(struct wer_engine *engine, struct wer_error *err)
 {
     static const wer_plugin plugins[] = {
-        wer_objects_plugin, wer_camera_plugin,      wer_environment_plugin, wer_layers_plugin,
-        wer_image_plugin,   wer_shape_plugin,       wer_particles_plugin,   wer_bloom_plugin,
-        wer_present_plugin, wer_unsupported_plugin,
+        // clang-format off
+        wer_objects_plugin,
+        wer_camera_plugin,
+        wer_environment_plugin,
+        wer_timeline_plugin,
+        wer_layers_plugin,
+        wer_image_plugin,
+        wer_shape_plugin,
+        wer_particles_plugin,
+        wer_bloom_plugin,
+        wer_present_plugin,
+        wer_unsupported_plugin,
+        // clang-format on
     };
     for (int i = 0; i < WER_COUNT(plugins); i++)
         if (!wer_engine_add_plugin(engine, plugins[i], err))

@@ -38,6 +38,6 @@ static bool load(struct wer_engine *engine, const struct wer_node *node, void *s
 
 bool wer_shape_plugin(struct wer_engine *engine, struct wer_error *err)
 {
-    static const struct wer_drawable_kind kind = { "shape", sizeof(struct shape), load, NULL };
+    static const struct wer_drawable_kind kind = { "shape", sizeof(struct shape), .load = load };
     return wer_add_drawables(engine, &kind, err);
 }

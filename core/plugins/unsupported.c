@@ -9,15 +9,6 @@ static void report(struct wer_scene *scene, const char *part, const char *owner)
     wer_report(&scene->diags, WER_DIAG_UNSUPPORTED, "the %s of %s: not supported", part, owner);
 }
 
-// A script can change other layers, so it matters even on a hidden one. A timeline changes only its own.
-static void check_bindings(struct wer_scene *scene, const cJSON *json, const char *owner, bool shown)
-{
-    if (wer_value_has_binding(json, "script"))
-        report(scene, "script", owner);
-    if (shown && wer_value_has_binding(json, "animation"))
-        report(scene, "timeline", owner);
-}
-
 static bool has_camera_path(struct wer_scene *scene, const struct wer_object *camera)
 {
     const char *path = wer_json_text(camera->fields.json, "path");
@@ -30,7 +21,6 @@ static void check_object(struct wer_scene *scene, const struct wer_node *node, b
     const struct wer_object *object = node->object;
     if (object->excluded)
         return;
-    check_bindings(scene, object->fields.json, object->label, node->shown);
     if (strcmp(object->kind, "sound") == 0)
         wer_report(&scene->diags, WER_DIAG_SILENT,
                    "the scene's sounds are not played: video has no sound track");
@@ -52,7 +42,9 @@ static bool check_scene(struct wer_engine *engine, void *state, struct wer_error
     int nodes = wer_world_find(&engine->world, WER_NODE, err),
         drawables = wer_world_find(&engine->world, WER_DRAWABLE, err);
     (void)state;
-    check_bindings(scene, scene->general.json, "the scene", true);
+    for (int i = 0; i < scene->bindings.count; i++)
+        if (wer_json_text(scene->bindings.items[i].wrapper, "script"))
+            report(scene, "scripts", "the scene");
     if (wer_get_bool(scene->general, "fogdistance", false) ||
         wer_get_bool(scene->general, "fogheight", false))
         report(scene, "fog", "the scene");

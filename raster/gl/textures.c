@@ -34,10 +34,13 @@ static void upload(struct wer_textures *textures, struct wer_target *target, int
                    const struct wer_image *image, const int size[2], int depth)
 {
     if (level == 0) {
+        textures->bytes -=
+            wer_format_bytes(target->format, target->size[0], target->size[1]); // an older version
         target->size[0] = size[0];
         target->size[1] = size[1];
         target->format = image->format;
-        target->ranges = target->volume ? NULL : wer_ranges_of_image(&textures->arena, image, size);
+        target->ranges =
+            target->volume || target->version ? NULL : wer_ranges_of_image(&textures->arena, image, size);
         target->opaque =
             target->ranges ? target->ranges->whole.low[3] == 255 : wer_format_channels(image->format) < 4;
     }
@@ -52,7 +55,7 @@ static bool upload_stored(struct wer_textures *textures, const struct wer_view *
     const struct wer_tex_level *top = &page->levels.items[0];
     target->volume = view->texture->flags & WER_TEX_VOLUME;
     upload(textures, target, 0, &textures->decoded, (int[]){ top->width, top->height }, top->depth);
-    target->rim = wer_find_rim(view->texture, &textures->decoded);
+    target->rim = target->version ? 1 : wer_find_rim(view->texture, &textures->decoded);
     if (view->texture->wants_mips)
         wer_gl_make_mips(textures->gl, target);
 
@@ -97,13 +100,14 @@ struct wer_target *wer_textures_load(void *user, const struct wer_view *view, st
     char key[17];
     snprintf(key, sizeof(key), "%016" PRIx64, XXH3_64bits(view, sizeof(*view)));
     struct wer_target *target = wer_table_get(&textures->loaded, key);
-    if (target)
+    if (target && target->version == view->texture->version)
         return target;
-    target = WER_NEW(&textures->arena, struct wer_target, 1);
-    if (!target || !wer_table_set(&textures->loaded, &textures->arena, key, target)) {
+    if (!target && (!(target = WER_NEW(&textures->arena, struct wer_target, 1)) ||
+                    !wer_table_set(&textures->loaded, &textures->arena, key, target))) {
         (void)wer_fail_memory(err);
         return NULL;
     }
+    target->version = view->texture->version;
     if (upload_view(textures, view, target, err))
         return target;
     if (err->status == WER_E_SYSTEM)

@@ -1,4 +1,4 @@
-// Decodes, reduces and uploads each view of a texture, once, when a pass first reads it.
+// Decodes, reduces and uploads each view of a texture, when a pass first reads it or its pixels change.
 #pragma once
 
 #include "core/base/diag.h"

@@ -18,9 +18,9 @@ struct outline {
 
 int wer_surface_side(const struct wer_surface *surface, const struct wer_footprint *footprints, int axis)
 {
-    return surface->placement == WER_NONE
-               ? surface->size[axis]
-               : WER_MIN(surface->size[axis], footprints[surface->placement].spans[axis].cells);
+    return surface->placement == WER_NONE ? surface->size[axis]
+                                          : WER_MIN(surface->size[axis] * WER_MAX(surface->detail, 1),
+                                                    footprints[surface->placement].spans[axis].cells);
 }
 
 static struct outline project(const struct wer_placement *placement, const int surface[2])

@@ -126,7 +126,7 @@ static bool read_slot(struct builder *b, const struct wer_pass *pass, int slot,
     if (!target)
         return false;
     sampling->mipmapped = target->mipmapped;
-    reading->varies |= input->sprite && input->texture->frames.count > 1;
+    reading->varies |= input->texture->version > 1 || (input->sprite && input->texture->frames.count > 1);
     if (view.kind != WER_VIEW_STORED && !wer_view_is_crop(&view))
         sampling->nearest &= view.axes[0].filter <= 1 || view.axes[1].filter <= 1;
     if (footprint && view.kind != WER_VIEW_STORED && slot == 0 && pass->promise >= WER_PROMISE_PICTURE) {
@@ -136,7 +136,8 @@ static bool read_slot(struct builder *b, const struct wer_pass *pass, int slot,
             footprint->spans[0].exact && footprint->spans[1].exact && // 1:1, so the same but cheaper
             target->size[0] == footprint->spans[0].cells && target->size[1] == footprint->spans[1].cells;
     }
-    return (reading->pictures[slot] = add_given(b, target, XXH3_64bits(&view, sizeof(view)))) != NULL;
+    return (reading->pictures[slot] = add_given(
+                b, target, XXH3_64bits_withSeed(&view, sizeof(view), input->texture->version))) != NULL;
 }
 
 static void judge_coverage(const struct builder *b, const struct wer_pass *pass,

@@ -90,6 +90,7 @@ static bool assign_target(struct wer_pool *pool, struct wer_step *step)
 static bool remember(struct wer_planner *planner, struct wer_graph *graph)
 {
     planner->remembered.count = 0;
+    planner->remembered.items = NULL; // they go with the last graph
     for (struct wer_step *step = graph->first; planner->kind == WER_PLAN_FAST && step; step = step->next) {
         struct wer_remembered picture = { step->hash, step->keep ? step->target : NULL };
         if (!WER_APPEND(&graph->arena, &planner->remembered, picture))

@@ -10,6 +10,7 @@ struct wer_target {
     unsigned texture, framebuffer; // GL's names, or 0
     bool mipmapped, volume;
     bool opaque;                     // of a loaded texture: its alpha is 1 throughout
+    uint64_t version;                // and that of its pixels
     float rim;                       // and wer_find_rim() of it
     const struct wer_ranges *ranges; // of its top level, or NULL
 
