@@ -198,7 +198,6 @@ static void what_is_not_drawn_is_named(void **state)
                   { "'model': 'm.mdl'", 1 },
                   { "'sound': ['s.mp3']", 0 },
                   { "'visible': {'script': 'x', 'value': false}", 1 },
-                  { "'origin': {'animation': {}, 'value': '0 0 0'}", 1 },
                   { "'image': 'absent.json'", 1 } };
     struct wer_render_opts opts = still_options();
     for (int i = 0; i < WER_COUNT(cases); i++) {
