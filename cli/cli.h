@@ -16,8 +16,9 @@ struct request {
     struct wer_scene_opts scene;
     struct wer_render_opts render;
     struct wer_output_opts encoding;
+    struct wer_clip_opts clip;
     double duration; // 0 unless given
-    bool frames_given, start_given;
+    bool frames_given, start_given, fps_given;
     bool quiet, json, raw, help, version;
 
     int parts_left_out; // so far

@@ -155,6 +155,7 @@ static int take(struct request *request, const struct choice *option, const char
         return refuse(request, "--%s %s: expected %s", option->name, text,
                       expected[option->kind] ? expected[option->kind] : option->argument);
     request->frames_given |= option->offset == AT(render.frames);
+    request->fps_given |= option->offset == AT(render.fps);
     request->start_given |= option->offset == AT(render.start);
     if (option->offset == AT(duration) && request->duration == 0)
         return refuse(request, "--duration %s: expected a number above 0", text);

@@ -25,6 +25,11 @@ static struct wer_file *remember(struct wer_files *files, const char *folded, st
     return file;
 }
 
+bool wer_files_mount(struct wer_files *files, const char *name, struct wer_bytes bytes)
+{
+    return remember(files, fold_name(files->arena, name), (struct wer_file){ .bytes = bytes }) != NULL;
+}
+
 bool wer_files_add_package(struct wer_files *files, const char *path, struct wer_error *err)
 {
     struct wer_bytes bytes;
@@ -35,8 +40,7 @@ bool wer_files_add_package(struct wer_files *files, const char *path, struct wer
     files->packaged = true;
     for (int i = 0; i < files->pkg.entries.count; i++) {
         const struct wer_pkg_entry *entry = &files->pkg.entries.items[i];
-        struct wer_file file = { .bytes = entry->bytes };
-        if (file.bytes.size > 0 && !remember(files, fold_name(files->arena, entry->name), file))
+        if (entry->bytes.size > 0 && !wer_files_mount(files, entry->name, entry->bytes))
             return wer_fail_memory(err);
     }
     return true;

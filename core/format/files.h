@@ -24,6 +24,9 @@ struct wer_file {
 
 bool wer_files_add_package(struct wer_files *files, const char *path, struct wer_error *err);
 
+// Makes a name stand for bytes that live as long as the arena. Fails only for lack of memory.
+bool wer_files_mount(struct wer_files *files, const char *name, struct wer_bytes bytes);
+
 // Fails with WER_E_MISSING if there is no such file.
 const struct wer_file *wer_files_read(struct wer_files *files, const char *name, struct wer_error *err);
 

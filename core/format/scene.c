@@ -194,6 +194,7 @@ static bool keep_options(struct wer_scene *scene, const char *path, const struct
     scene->path = wer_arena_printf(arena, "%s", path);
     scene->opts = *opts;
     scene->opts.assets = opts->assets ? wer_arena_printf(arena, "%s", opts->assets) : NULL;
+    scene->opts.audio = opts->audio ? wer_arena_printf(arena, "%s", opts->audio) : NULL;
     return keep_strings(arena, &scene->opts.properties) && keep_strings(arena, &scene->opts.hide) &&
            keep_strings(arena, &scene->opts.only);
 }
@@ -220,10 +221,12 @@ struct wer_scene *wer_scene_fork(struct wer_scene *scene, struct wer_error *err)
 {
     struct wer_scene_opts opts = scene->opts;
     opts.listener = (struct wer_listener){ forward, scene };
+    opts.audio = NULL; // measuring it once is enough
     struct wer_scene *copy = wer_scene_open(scene->path, &opts, err);
     if (!copy)
         return NULL;
     copy->original = scene;
+    copy->track = scene->track;
     cJSON *root = (cJSON *)copy->root;
     if (!cJSON_IsObject(copy->general.json))
         copy->general.json = cJSON_AddObjectToObject(root, "wer:general");

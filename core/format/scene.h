@@ -24,6 +24,7 @@ struct wer_scene {
     struct wer_diags diags;
     struct wer_wallpaper wallpaper;
     struct wer_table textures, shaders; // what has been loaded, by name
+    const struct wer_track *track;      // of the option `audio`, or NULL
     const cJSON *root;
     struct wer_fields general;
     int width, height; // 0 in a perspective scene

@@ -32,6 +32,7 @@ struct wer_render_opts {
     uint64_t seed;        // 0: each layer's random numbers follow from this and its id
     bool cold;            // false: particles start in their steady state, not empty as on a desktop
     bool hdr;             // true: use HDR where the scene asks for it
+    bool sound;           // false: mix the sound too, which must then be taken after every frame
     enum wer_plan_kind plan;
     enum wer_backend backend;
     enum wer_device device;
@@ -44,6 +45,7 @@ struct wer_render_stats {
     const char *backend, *device, *driver; // valid while the renderer lives
     double simulate_seconds, plan_seconds, draw_seconds, read_seconds;
     int64_t passes_drawn;
+    bool any_layer;            // some frame so far had a visible layer
     int64_t pixels_spared;     // where a shader was proved to pass its input on, and was not run
     size_t layer_target_bytes; // peak of the render targets that layers and their effects use
     size_t target_bytes;       // peak of all render targets, the scene's own included

@@ -18,9 +18,13 @@ struct wer_scene_opts {
     struct wer_strings properties; // user properties, each "name=value"
     struct wer_strings hide, only; // layers, by name or id
     struct wer_listener listener;
+    const char *audio; // a sound file that takes the place of the scene's own, and drives its visualisers
+    bool videos;       // a video wallpaper is opened as a scene of that one layer, and not refused
+    bool preview;      // the scene is a slow pan and zoom over the wallpaper's preview instead
 };
 
-// `path` is a package, a wallpaper's folder, its project.json or a scene's JSON file.
+// `path` is a package, a wallpaper's folder, its project.json or a scene's JSON file; or the id of an
+// item in Steam's Workshop folders.
 struct wer_scene *wer_scene_open(const char *path, const struct wer_scene_opts *opts, struct wer_error *err);
 
 // Frees the scene and all that was loaded for it, then sets *scene to NULL. Destroy its renderers first.

@@ -24,6 +24,9 @@ struct wer_error {
     X(EFFECT_SKIPPED, "effect-skipped", true)   \
     X(TEXTURE_SKIPPED, "texture-skipped", true) \
     X(ENTRY_SKIPPED, "entry-skipped", true)     \
+    X(SOUND_SKIPPED, "sound-skipped", true)     \
+    X(FALLBACK, "fallback", true)               \
+    X(FITTED, "fitted", false)                  \
     X(UNSUPPORTED, "unsupported", true)         \
     X(SILENT, "silent", false)                  \
     X(STAND_IN, "stand-in", false)

@@ -5,6 +5,7 @@
 // loses on the way goes to a callback (status.h).
 #pragma once
 
+#include "werender/clip.h"
 #include "werender/compare.h"
 #include "werender/output.h"
 #include "werender/package.h"
