@@ -5,9 +5,10 @@
 
 enum { BAR_WIDTH = 24 };
 
-void progress_update(struct progress *progress, struct request *request, int64_t done, double now)
+void progress_update(struct progress *progress, struct request *request, const struct wer_clip_progress *clip,
+                     double now)
 {
-    int64_t total = request->render.frames;
+    int64_t done = clip->done, total = clip->frames;
     if (done == 1)
         progress->first_frame_at = now;
     if (request->quiet || total == 1 || (done < total && now - progress->drawn_at < 0.1) ||
@@ -23,6 +24,8 @@ void progress_update(struct progress *progress, struct request *request, int64_t
         int64_t left = (int64_t)((double)(total - done) / rate + 0.5);
         fprintf(stderr, ", %.1f fps, %" PRId64 ":%02" PRId64 " left", rate, left / 60, left % 60);
     }
+    if (clip->attempt > 1)
+        fprintf(stderr, ", attempt %d", clip->attempt);
     fputs("\033[K", stderr);
 }
 

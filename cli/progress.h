@@ -8,6 +8,7 @@ struct progress {
 };
 
 // Call it after each frame. `now` is in seconds.
-void progress_update(struct progress *progress, struct request *request, int64_t done, double now);
+void progress_update(struct progress *progress, struct request *request, const struct wer_clip_progress *clip,
+                     double now);
 
 void progress_erase(struct request *request);

@@ -18,13 +18,14 @@ double now(void)
     return read_clock(CLOCK_MONOTONIC);
 }
 
-bool stats_note_frame(struct stats *stats, const struct wer_renderer *renderer)
+bool stats_note_frame(struct stats *stats, const struct wer_clip_progress *clip)
 {
     double time = now();
-    if (stats->frames == 0) {
+    if (clip->done == 1) {
+        stats->frames = 0;
         stats->startup_seconds = time - stats->started;
         stats->cpu_at_first_frame = read_clock(CLOCK_PROCESS_CPUTIME_ID);
-        stats->at_first_frame = wer_renderer_stats(renderer);
+        stats->at_first_frame = wer_renderer_stats(clip->renderer);
     } else {
         if ((stats->frames & (stats->frames - 1)) == 0) {
             float *grown = reallocarray(stats->frame_seconds, 2 * stats->frames, sizeof(*grown));
@@ -56,10 +57,9 @@ static double percentile(const struct stats *stats, double fraction)
                              : NAN;
 }
 
-char *stats_format(struct stats *stats, const struct request *request, const struct wer_renderer *renderer,
-                   const struct wer_writer *writer)
+char *stats_format(struct stats *stats, const struct request *request, const struct wer_clip_progress *clip)
 {
-    struct wer_render_stats total = wer_renderer_stats(renderer), first = stats->at_first_frame;
+    struct wer_render_stats total = wer_renderer_stats(clip->renderer), first = stats->at_first_frame;
     double per_frame = stats->frames > 1 ? 1 / (double)(stats->frames - 1) : NAN,
            ms_per_frame = 1000 * per_frame;
     struct rusage usage;
@@ -71,8 +71,8 @@ char *stats_format(struct stats *stats, const struct request *request, const str
     cJSON_AddStringToObject(json, "backend", total.backend);
     cJSON_AddStringToObject(json, "device", total.device);
     cJSON_AddStringToObject(json, "plan", (const char *[]){ "fast", "full", "naive" }[request->render.plan]);
-    add(json, "width", request->encoding.width);
-    add(json, "height", request->encoding.height);
+    add(json, "width", clip->width);
+    add(json, "height", clip->height);
     add(json, "frames", (double)stats->frames);
     add(json, "startup_ms", 1000 * stats->startup_seconds);
     add(json, "total_ms", 1000 * (now() - stats->started));
@@ -87,7 +87,7 @@ char *stats_format(struct stats *stats, const struct request *request, const str
     add(stages, "plan", (total.plan_seconds - first.plan_seconds) * ms_per_frame);
     add(stages, "draw", (total.draw_seconds - first.draw_seconds) * ms_per_frame);
     add(stages, "read", (total.read_seconds - first.read_seconds) * ms_per_frame);
-    add(stages, "encode", 1000 * wer_writer_seconds(writer) / (double)stats->frames);
+    add(stages, "encode", 1000 * wer_writer_seconds(clip->finished) / (double)stats->frames);
     add(json, "layer_target_mb", (double)total.layer_target_bytes / 1e6);
     add(json, "target_mb", (double)total.target_bytes / 1e6);
     add(json, "texture_mb", (double)total.texture_bytes / 1e6);

@@ -14,9 +14,8 @@ struct stats {
 // Seconds on a monotonic clock.
 double now(void);
 
-// Returns false if memory runs out.
-bool stats_note_frame(struct stats *stats, const struct wer_renderer *renderer);
+// Only the last attempt at a clip counts. Returns false if memory runs out.
+bool stats_note_frame(struct stats *stats, const struct wer_clip_progress *clip);
 
 // Returns JSON that the caller frees, or NULL.
-char *stats_format(struct stats *stats, const struct request *request, const struct wer_renderer *renderer,
-                   const struct wer_writer *writer);
+char *stats_format(struct stats *stats, const struct request *request, const struct wer_clip_progress *clip);

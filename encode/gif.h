@@ -1,33 +1,35 @@
-// An animated GIF with transparency. Each frame has its own palette and its own duration.
+// An animated GIF, written as its frames come.
+//
+// A frame repaints only the pixels that are too far from what is showing, and has a palette for those alone.
+// So what stands still costs nothing, and soon has far more than 256 colours.
 #pragma once
 
-#include "encode/movie.h"
-#include "werender/picture.h"
+#include "encode/staged.h"
 
-#include <libavfilter/avfilter.h>
-#include <libavfilter/buffersink.h>
-#include <libavfilter/buffersrc.h>
+enum { WER_GIF_FASTEST = 50, WER_GIF_LONGEST_SECONDS = 600 }; // browsers slow shorter frames down
 
-// clang-format off
-#define WER_LIBAVFILTER_FUNCTIONS(X) \
-    X(av_buffersink_get_frame) X(av_buffersrc_write_frame) X(avfilter_graph_alloc) X(avfilter_graph_config) \
-    X(avfilter_graph_free) X(avfilter_graph_get_filter) X(avfilter_graph_parse_ptr)
-// clang-format on
+struct wer_gif_opts {
+    int width, height;
+    bool alpha;       // keep transparency, for which each frame must be whole
+    double tolerance; // the error, as a distance in RGB, that a pixel may take on to save bytes
+};
 
 struct wer_gif {
-    struct wer_movie movie;
-    struct {
-        WER_LIBAVFILTER_FUNCTIONS(WER_DYNLIB_FIELD)
-    } filters;
-    AVFilterGraph *graph;
-    AVFrame *colours, *indexed;
+    struct wer_staged file;
+    struct wer_gif_opts opts;
+    struct wer_gif_work *work;
     double seconds;
     int64_t ticks;
 };
 
 // `gif` starts zeroed.
-bool wer_gif_open(struct wer_gif *gif, const char *path, int width, int height, struct wer_error *err);
+bool wer_gif_open(struct wer_gif *gif, const char *path, struct wer_gif_opts opts, struct wer_error *err);
+
+// A repeated picture needs no pixels.
 bool wer_gif_write(struct wer_gif *gif, const struct wer_picture *picture, double seconds,
                    struct wer_error *err);
-bool wer_gif_finish(struct wer_gif *gif, struct wer_error *err);
+
+// Leaves `file` ready to be committed.
+bool wer_gif_complete(struct wer_gif *gif, struct wer_error *err);
+
 void wer_gif_close(struct wer_gif *gif);

@@ -41,5 +41,8 @@ static void close_hashes(void *state)
     wer_staged_discard(&((struct hashes *)state)->out);
 }
 
-const struct wer_sink wer_hash_sink = { sizeof(struct hashes), open_hashes, write_hash, finish_hashes,
-                                        close_hashes };
+const struct wer_sink wer_hash_sink = { .state_size = sizeof(struct hashes),
+                                        .open = open_hashes,
+                                        .write = write_hash,
+                                        .finish = finish_hashes,
+                                        .close = close_hashes };

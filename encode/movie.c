@@ -8,72 +8,113 @@ static bool check(const struct wer_movie *movie, int result, struct wer_error *e
            wer_fail_in(err, "cannot write %s", movie->file.path);
 }
 
-bool wer_movie_create(struct wer_movie *movie, const char *path, const char *encoder, struct wer_error *err)
+bool wer_movie_create(struct wer_movie *movie, const char *path, struct wer_error *err)
 {
     if (!wer_staged_open(&movie->file, path, err) || !wer_libav_load(err))
         return false;
-    const AVCodec *codec = wer_av.avcodec_find_encoder_by_name(encoder);
-    if (!codec)
-        return wer_fail(err, WER_E_SYSTEM, "this FFmpeg has no %s encoder", encoder);
-    const char *format = wer_ends_with(path, ".mkv")   ? "matroska"
-                         : wer_ends_with(path, ".mov") ? "mov"
-                         : wer_ends_with(path, ".gif") ? "gif"
-                                                       : "mp4";
+    const char *format = wer_ends_with(path, ".mkv")    ? "matroska"
+                         : wer_ends_with(path, ".mov")  ? "mov"
+                         : wer_ends_with(path, ".webm") ? "webm"
+                                                        : "mp4";
     char url[PATH_MAX + 8]; // without the protocol, a colon in the path would name one
     snprintf(url, sizeof(url), "file:%s", movie->file.temporary);
     if (!check(movie, wer_av.avformat_alloc_output_context2(&movie->container, NULL, format, url), err) ||
         !check(movie, wer_av.avio_open(&movie->container->pb, url, AVIO_FLAG_WRITE), err))
         return false;
-    movie->codec = wer_av.avcodec_alloc_context3(codec);
-    movie->packet = wer_av.av_packet_alloc();
-    return (movie->codec && movie->packet && wer_av.avformat_new_stream(movie->container, NULL)) ||
+    movie->container->flags |= AVFMT_FLAG_BITEXACT; // no random ids, so that runs agree
+    return (movie->packet = wer_av.av_packet_alloc()) || wer_fail_memory(err);
+}
+
+bool wer_stream_create(struct wer_stream *stream, const char *encoder, struct wer_error *err)
+{
+    const AVCodec *codec = wer_av.avcodec_find_encoder_by_name(encoder);
+    if (!codec)
+        return wer_fail(err, WER_E_SYSTEM, "this FFmpeg has no %s encoder", encoder);
+    return ((stream->codec = wer_av.avcodec_alloc_context3(codec)) &&
+            (stream->frame = wer_av.av_frame_alloc())) ||
            wer_fail_memory(err);
+}
+
+bool wer_stream_open(struct wer_stream *stream, struct wer_movie *movie, struct wer_error *err)
+{
+    AVCodecContext *codec = stream->codec;
+    const AVCodec *encoder = codec->codec;
+    if (movie->container->oformat->flags & AVFMT_GLOBALHEADER)
+        codec->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+    bool on_gpu = encoder->capabilities & AV_CODEC_CAP_HARDWARE;
+    if (!wer_libav_check(wer_av.avcodec_open2(codec, NULL, &stream->options),
+                         on_gpu ? WER_E_SYSTEM : WER_E_USAGE, err))
+        return on_gpu && wer_ends_with(encoder->name, "nvenc")
+                   ? wer_fail(err, WER_E_SYSTEM,
+                              "%s cannot start: it needs an NVIDIA GPU with a video encoder, and its driver",
+                              encoder->name)
+                   : wer_fail_in(err, "%s: %s refuses this size, rate or quality", movie->file.path,
+                                 encoder->name);
+
+    AVFrame *frame = stream->frame;
+    frame->format = encoder->type == AVMEDIA_TYPE_VIDEO ? (int)codec->pix_fmt : (int)codec->sample_fmt;
+    frame->width = codec->width;
+    frame->height = codec->height;
+    frame->colorspace = codec->colorspace;
+    frame->color_range = codec->color_range;
+    frame->chroma_location = codec->chroma_sample_location;
+    frame->ch_layout = codec->ch_layout;
+    frame->nb_samples = codec->frame_size;
+    if (!(stream->stream = wer_av.avformat_new_stream(movie->container, NULL)))
+        return wer_fail_memory(err);
+    stream->stream->time_base = codec->time_base;
+    stream->stream->avg_frame_rate = codec->framerate;
+    return check(movie, wer_av.av_frame_get_buffer(frame, 0), err) &&
+           check(movie, wer_av.avcodec_parameters_from_context(stream->stream->codecpar, codec), err);
 }
 
 bool wer_movie_start(struct wer_movie *movie, struct wer_error *err)
 {
-    AVStream *stream = movie->container->streams[0];
-    if (movie->container->oformat->flags & AVFMT_GLOBALHEADER)
-        movie->codec->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
-    movie->container->flags |= AVFMT_FLAG_BITEXACT; // no random ids, so that runs agree
-    stream->time_base = movie->codec->time_base;
-    stream->avg_frame_rate = movie->codec->framerate;
-    return check(movie, wer_av.avcodec_open2(movie->codec, NULL, &movie->options), err) &&
-           check(movie, wer_av.avcodec_parameters_from_context(stream->codecpar, movie->codec), err) &&
-           check(movie, wer_av.avformat_write_header(movie->container, &movie->options), err);
+    // Only MP4 and QuickTime know these. With the sound's own time scale, its length is exact.
+    wer_av.av_opt_set(movie->container->priv_data, "movflags", "+faststart", 0);
+    if (movie->container->nb_streams > 1)
+        wer_av.av_opt_set_int(movie->container->priv_data, "movie_timescale", WER_SOUND_RATE, 0);
+    return check(movie, wer_av.avformat_write_header(movie->container, NULL), err);
 }
 
-AVFrame *wer_movie_new_frame(struct wer_movie *movie, enum AVPixelFormat format, struct wer_error *err)
+static bool encode(struct wer_stream *stream, struct wer_movie *movie, const AVFrame *frame,
+                   struct wer_error *err)
 {
-    AVFrame *frame = wer_av.av_frame_alloc();
-    if (frame) {
-        frame->format = format;
-        frame->width = movie->codec->width;
-        frame->height = movie->codec->height;
-    }
-    if (!check(movie, frame ? wer_av.av_frame_get_buffer(frame, 0) : AVERROR(ENOMEM), err))
-        wer_av.av_frame_free(&frame);
-    return frame;
-}
-
-bool wer_movie_write(struct wer_movie *movie, const AVFrame *frame, struct wer_error *err)
-{
-    int result = wer_av.avcodec_send_frame(movie->codec, frame);
-    while (result >= 0 && (result = wer_av.avcodec_receive_packet(movie->codec, movie->packet)) >= 0) {
-        movie->packet->duration = movie->frame_duration; // without one, the last frame is lost
-        wer_av.av_packet_rescale_ts(movie->packet, movie->codec->time_base,
-                                    movie->container->streams[0]->time_base);
+    int result = wer_av.avcodec_send_frame(stream->codec, frame);
+    while (result >= 0 && (result = wer_av.avcodec_receive_packet(stream->codec, movie->packet)) >= 0) {
+        if (stream->codec->codec_type == AVMEDIA_TYPE_VIDEO)
+            movie->packet->duration = 1; // without one, the last frame is lost
+        movie->packet->stream_index = stream->stream->index;
+        wer_av.av_packet_rescale_ts(movie->packet, stream->codec->time_base, stream->stream->time_base);
         result = wer_av.av_interleaved_write_frame(movie->container, movie->packet);
     }
     return result == AVERROR(EAGAIN) || result == AVERROR_EOF || check(movie, result, err);
 }
 
-bool wer_movie_finish(struct wer_movie *movie, struct wer_error *err)
+bool wer_stream_write(struct wer_stream *stream, struct wer_movie *movie, struct wer_error *err)
 {
-    return wer_movie_write(movie, NULL, err) &&
-           check(movie, wer_av.av_write_trailer(movie->container), err) &&
+    return encode(stream, movie, stream->frame, err);
+}
+
+bool wer_stream_drain(struct wer_stream *stream, struct wer_movie *movie, struct wer_error *err)
+{
+    return encode(stream, movie, NULL, err);
+}
+
+bool wer_movie_complete(struct wer_movie *movie, struct wer_error *err)
+{
+    return check(movie, wer_av.av_write_trailer(movie->container), err) &&
            check(movie, wer_av.avio_closep(&movie->container->pb), err) &&
-           wer_staged_commit(&movie->file, err);
+           wer_staged_close(&movie->file, err);
+}
+
+void wer_stream_close(struct wer_stream *stream)
+{
+    if (stream->codec) {
+        wer_av.avcodec_free_context(&stream->codec);
+        wer_av.av_frame_free(&stream->frame);
+        wer_av.av_dict_free(&stream->options);
+    }
 }
 
 void wer_movie_close(struct wer_movie *movie)
@@ -81,9 +122,7 @@ void wer_movie_close(struct wer_movie *movie)
     if (movie->container) {
         wer_av.avio_closep(&movie->container->pb);
         wer_av.avformat_free_context(movie->container);
-        wer_av.avcodec_free_context(&movie->codec);
         wer_av.av_packet_free(&movie->packet);
-        wer_av.av_dict_free(&movie->options);
     }
     wer_staged_discard(&movie->file);
 }

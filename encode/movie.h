@@ -1,4 +1,4 @@
-// One video stream, encoded into a container file. Create it, set up `codec`, start, write, finish.
+// Streams, encoded into a container file. Create it, add each stream, start, write, complete.
 #pragma once
 
 #include "core/media/libav.h"
@@ -7,20 +7,33 @@
 struct wer_movie {
     struct wer_staged file;
     AVFormatContext *container;
-    AVCodecContext *codec;
-    AVDictionary *options; // for the encoder and the container
     AVPacket *packet;
-    int64_t frame_duration; // of the last frame, at least, in the codec's time base
+};
+
+struct wer_stream {
+    AVCodecContext *codec;
+    AVDictionary *options; // for the encoder
+    AVStream *stream;
+    AVFrame *frame; // of the codec's form, for the caller to fill
 };
 
 // `movie` starts zeroed. The path's ending chooses the container.
-bool wer_movie_create(struct wer_movie *movie, const char *path, const char *encoder, struct wer_error *err);
+bool wer_movie_create(struct wer_movie *movie, const char *path, struct wer_error *err);
+
+// `stream` starts zeroed. Set up its codec and options, and then open it.
+bool wer_stream_create(struct wer_stream *stream, const char *encoder, struct wer_error *err);
+bool wer_stream_open(struct wer_stream *stream, struct wer_movie *movie, struct wer_error *err);
+
 bool wer_movie_start(struct wer_movie *movie, struct wer_error *err);
-bool wer_movie_write(struct wer_movie *movie, const AVFrame *frame, struct wer_error *err);
-bool wer_movie_finish(struct wer_movie *movie, struct wer_error *err);
 
-// A frame with pixels, of the codec's size. Free it with av_frame_free().
-AVFrame *wer_movie_new_frame(struct wer_movie *movie, enum AVPixelFormat format, struct wer_error *err);
+// Encodes the stream's frame; or, to end the stream, what the encoder still holds.
+bool wer_stream_write(struct wer_stream *stream, struct wer_movie *movie, struct wer_error *err);
+bool wer_stream_drain(struct wer_stream *stream, struct wer_movie *movie, struct wer_error *err);
 
-// Removes the file, unless it was finished.
+// Leaves `file` ready to be committed.
+bool wer_movie_complete(struct wer_movie *movie, struct wer_error *err);
+
+void wer_stream_close(struct wer_stream *stream);
+
+// Removes the file, unless it was committed.
 void wer_movie_close(struct wer_movie *movie);

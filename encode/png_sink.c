@@ -129,5 +129,8 @@ static void close_frames(void *state)
     free((void *)self->last.data);
 }
 
-const struct wer_sink wer_png_sink = { sizeof(struct frames), open_frames, write_frame, finish_frames,
-                                       close_frames };
+const struct wer_sink wer_png_sink = { .state_size = sizeof(struct frames),
+                                       .open = open_frames,
+                                       .write = write_frame,
+                                       .finish = finish_frames,
+                                       .close = close_frames };

@@ -1,8 +1,8 @@
 // One kind of output. A new format is one more of these, and a line in writer.c.
 #pragma once
 
-#include "core/base/error.h"
-#include "werender/output.h"
+#include "encode/codec.h"
+#include "encode/staged.h"
 
 struct wer_sink {
     size_t state_size; // the state starts zeroed
@@ -16,9 +16,16 @@ struct wer_sink {
 
     // Always called, whatever came before. Removes any output that was not finished.
     void (*close)(void *state);
+
+    // Instead of `finish`, for a sink of one packed file: completes and closes it, and returns it or NULL.
+    struct wer_staged *(*complete)(void *state, struct wer_error *err);
+
+    // Comes before the picture of the same frame. NULL if the output has no sound.
+    bool (*write_sound)(void *state, struct wer_samples samples, struct wer_error *err);
 };
 
-extern const struct wer_sink wer_video_sink, wer_png_sink, wer_hash_sink, wer_y4m_sink;
+extern const struct wer_sink wer_video_sink, wer_gif_sink, wer_webp_sink, wer_png_sink, wer_hash_sink,
+    wer_y4m_sink;
 
 // Where a file name has %d or %04d, and how many characters that takes; or NULL.
 const char *wer_find_frame_number(const char *path, int *length);

@@ -74,7 +74,7 @@ static bool export_animation(const struct wer_texture *texture, const char *path
     struct wer_image page = { 0 }, out = { 0 };
     const int *size = texture->picture_size;
     bool ok = wer_image_alloc(&out, size[0], size[1], WER_RGBA8, err) &&
-              wer_gif_open(&gif, path, size[0], size[1], err);
+              wer_gif_open(&gif, path, (struct wer_gif_opts){ size[0], size[1], .alpha = true }, err);
     for (int i = 0; ok && i < texture->frames.count; i++) {
         const struct wer_tex_frame *frame = &texture->frames.items[i];
         if (i == 0 || frame->page != frame[-1].page) {
@@ -86,7 +86,7 @@ static bool export_animation(const struct wer_texture *texture, const char *path
         ok = ok && wer_gif_write(&gif, &(struct wer_picture){ out.pixels, size[0], size[1], false },
                                  frame->duration, err);
     }
-    ok = ok && wer_gif_finish(&gif, err);
+    ok = ok && wer_gif_complete(&gif, err) && wer_staged_commit(&gif.file, err);
     wer_gif_close(&gif);
     wer_image_free(&page);
     wer_image_free(&out);

@@ -1,88 +1,131 @@
-// H.264 in MP4, Matroska or QuickTime.
-#include "encode/movie.h"
+// Video, and its sound, in MP4, QuickTime, Matroska or WebM.
+#include "core/media/scaler.h"
 #include "encode/sink.h"
+#include "encode/sound_track.h"
 #include "encode/yuv.h"
+
+#include <math.h>
+#include <stdlib.h>
 
 struct video {
     struct wer_movie movie;
-    AVFrame *frame;
+    struct wer_stream pictures;
+    struct wer_sound_track sound;
+    struct wer_scaler scaler;
+    bool lossless;
+    int sound_bit_rate;
     int64_t count;
 };
 
-static bool check_options(const char *path, const struct wer_output_opts *opts, struct wer_error *err)
+static bool set_options(AVDictionary **options, const struct wer_encoding *encoding, const char *preset)
 {
-    static const char *const presets[] = { "ultrafast", "superfast", "veryfast", "faster",  "fast", "medium",
-                                           "slow",      "slower",    "veryslow", "placebo", NULL };
-    if (opts->width % 2 || opts->height % 2)
-        return wer_fail(err, WER_E_USAGE, "%s: 4:2:0 video needs an even width and height, not %dx%d", path,
-                        opts->width, opts->height);
-    if (!(opts->crf >= 0 && opts->crf <= 51))
-        return wer_fail(err, WER_E_USAGE, "the crf must be from 0 to 51");
-    return wer_index_of(opts->preset, presets) >= 0 ||
-           wer_fail(err, WER_E_USAGE,
-                    "the preset must be one of x264's: ultrafast, superfast, veryfast, faster, fast, medium, "
-                    "slow, slower, veryslow");
+    const struct wer_codec *codec = encoding->codec;
+    const char *speed = codec->presets[0] ? codec->presets[wer_preset_index(preset)] : preset;
+    char crf[32]; // a fraction has no decimal mark to get wrong; to all but x264 and x265, 0 means "not set"
+    snprintf(crf, sizeof(crf), "%ld/100",
+             lround(100 * (codec->presets[0] ? fmax(round(encoding->crf), 1) : encoding->crf)));
+    return wer_av.av_dict_parse_string(options, codec->options, "=", ",", 0) >= 0 &&
+           (!codec->crf_option || wer_av.av_dict_set(options, codec->crf_option, crf, 0) >= 0) &&
+           (!codec->preset_option || wer_av.av_dict_set(options, codec->preset_option, speed, 0) >= 0);
 }
 
-static bool open_video(void *state, const char *path, const struct wer_output_opts *opts,
-                       struct wer_error *err)
+static void describe_pictures(AVCodecContext *codec, const struct wer_output_opts *opts,
+                              enum AVPixelFormat format)
 {
-    struct video *self = state;
-    struct wer_movie *movie = &self->movie;
-    if (!check_options(path, opts, err) || !wer_movie_create(movie, path, "libx264", err))
-        return false;
-    AVCodecContext *codec = movie->codec;
+    bool rgb = format == AV_PIX_FMT_0RGB32;
     codec->width = opts->width;
     codec->height = opts->height;
     codec->framerate = (AVRational){ opts->fps.num, opts->fps.den };
     codec->time_base = av_inv_q(codec->framerate);
     codec->sample_aspect_ratio = (AVRational){ 1, 1 };
     codec->thread_count = 0;
-    codec->pix_fmt = AV_PIX_FMT_YUV420P;
-    codec->colorspace = AVCOL_SPC_BT709;
+    codec->pix_fmt = format;
+    codec->colorspace = rgb ? AVCOL_SPC_RGB : AVCOL_SPC_BT709;
     codec->color_primaries = AVCOL_PRI_BT709;
     codec->color_trc = AVCOL_TRC_BT709;
-    codec->color_range = AVCOL_RANGE_MPEG;
-    codec->chroma_sample_location = AVCHROMA_LOC_CENTER;
-    movie->frame_duration = 1;
+    codec->color_range = rgb ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+    // Only 4:2:0 can say that its chroma is centred.
+    bool halved = wer_av.av_pix_fmt_desc_get(format)->log2_chroma_h;
+    codec->chroma_sample_location = halved ? AVCHROMA_LOC_CENTER : AVCHROMA_LOC_UNSPECIFIED;
+}
 
-    char crf[32];
-    snprintf(crf, sizeof(crf), "%d/100",
-             (int)(opts->crf * 100 + 0.5)); // a fraction has no decimal mark to get wrong
-    const char *const options[][2] = { { "crf", crf },
-                                       { "preset", opts->preset },
-                                       { "x264-params", "chromaloc=1" },
-                                       { "movflags", "+faststart" } };
-    for (int i = 0; i < WER_COUNT(options); i++)
-        if (wer_av.av_dict_set(&movie->options, options[i][0], options[i][1], 0) < 0)
-            return wer_fail_memory(err);
-    return wer_movie_start(movie, err) && (self->frame = wer_movie_new_frame(movie, codec->pix_fmt, err));
+static bool open_video(void *state, const char *path, const struct wer_output_opts *opts,
+                       struct wer_error *err)
+{
+    struct video *self = state;
+    struct wer_encoding encoding;
+    if (!wer_choose_encoding(path, opts, &encoding, err) || !wer_movie_create(&self->movie, path, err) ||
+        !wer_stream_create(&self->pictures, encoding.codec->encoder, err))
+        return false;
+    AVCodecContext *codec = self->pictures.codec;
+    self->lossless = encoding.codec->crf.worst == 0;
+    self->sound_bit_rate = opts->sound_bit_rate;
+    describe_pictures(codec, opts, encoding.pixels->format);
+    if (codec->codec_id == AV_CODEC_ID_HEVC && !wer_ends_with(path, ".mkv"))
+        codec->codec_tag = MKTAG('h', 'v', 'c', '1'); // the only one that Apple's players take
+    if (codec->codec_id == AV_CODEC_ID_AV1)
+        setenv("SVT_LOG", "0", false); // nothing else keeps SVT-AV1 from printing
+    if (codec->chroma_sample_location == AVCHROMA_LOC_CENTER &&
+        wer_av.av_dict_set(&self->pictures.options, "x264-params", "chromaloc=1", 0) < 0)
+        return wer_fail_memory(err);
+    return (set_options(&self->pictures.options, &encoding, opts->preset) || wer_fail_memory(err)) &&
+           wer_stream_open(&self->pictures, &self->movie, err);
+}
+
+static bool write_sound(void *state, struct wer_samples samples, struct wer_error *err)
+{
+    struct video *self = state;
+    if (self->count == 0)
+        return wer_sound_track_open(&self->sound, &self->movie, self->lossless, self->sound_bit_rate, err) &&
+               wer_movie_start(&self->movie, err) &&
+               wer_sound_track_write(&self->sound, &self->movie, samples, err);
+    return self->sound.stream.stream ? wer_sound_track_write(&self->sound, &self->movie, samples, err)
+                                     : wer_fail(err, WER_E_USAGE, "sound must begin with the first frame");
+}
+
+static bool convert(struct video *self, const struct wer_picture *picture, struct wer_error *err)
+{
+    AVFrame *frame = self->pictures.frame,
+            rgba = wer_rgba_frame(picture->pixels, picture->width, picture->height);
+    if (wer_av.av_frame_make_writable(frame) < 0)
+        return wer_fail_memory(err);
+    if (frame->format != AV_PIX_FMT_YUV420P)
+        return wer_scaler_run(&self->scaler, &rgba, frame, err);
+    wer_convert_to_yuv(picture, frame->data, frame->linesize);
+    return true;
 }
 
 static bool write_video(void *state, const struct wer_picture *picture, struct wer_error *err)
 {
     struct video *self = state;
-    if (!picture->repeated) {
-        if (wer_av.av_frame_make_writable(self->frame) < 0)
-            return wer_fail_memory(err);
-        wer_convert_to_yuv(picture, self->frame->data, self->frame->linesize);
-    }
-    self->frame->pts = self->count++;
-    return wer_movie_write(&self->movie, self->frame, err);
+    if ((self->count == 0 && !self->sound.stream.stream && !wer_movie_start(&self->movie, err)) ||
+        (!picture->repeated && !convert(self, picture, err)))
+        return false;
+    self->pictures.frame->pts = self->count++;
+    return wer_stream_write(&self->pictures, &self->movie, err);
 }
 
-static bool finish_video(void *state, struct wer_error *err)
+static struct wer_staged *complete_video(void *state, struct wer_error *err)
 {
-    return wer_movie_finish(&((struct video *)state)->movie, err);
+    struct video *self = state;
+    bool ok = wer_stream_drain(&self->pictures, &self->movie, err) &&
+              (!self->sound.stream.stream || wer_sound_track_drain(&self->sound, &self->movie, err)) &&
+              wer_movie_complete(&self->movie, err);
+    return ok ? &self->movie.file : NULL;
 }
 
 static void close_video(void *state)
 {
     struct video *self = state;
-    if (self->frame)
-        wer_av.av_frame_free(&self->frame);
+    wer_scaler_free(&self->scaler);
+    wer_stream_close(&self->pictures);
+    wer_stream_close(&self->sound.stream);
     wer_movie_close(&self->movie);
 }
 
-const struct wer_sink wer_video_sink = { sizeof(struct video), open_video, write_video, finish_video,
-                                         close_video };
+const struct wer_sink wer_video_sink = { .state_size = sizeof(struct video),
+                                         .open = open_video,
+                                         .write_sound = write_sound,
+                                         .write = write_video,
+                                         .complete = complete_video,
+                                         .close = close_video };

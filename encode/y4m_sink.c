@@ -62,4 +62,8 @@ static void close_y4m(void *state)
     free(self->planes[0]);
 }
 
-const struct wer_sink wer_y4m_sink = { sizeof(struct y4m), open_y4m, write_y4m, finish_y4m, close_y4m };
+const struct wer_sink wer_y4m_sink = { .state_size = sizeof(struct y4m),
+                                       .open = open_y4m,
+                                       .write = write_y4m,
+                                       .finish = finish_y4m,
+                                       .close = close_y4m };

@@ -1,6 +1,7 @@
 // The public renderer: it decides which moments of a scene are drawn, and runs the engine one frame ahead
 // of the rasteriser.
 #include "core/plugins/plugins.h"
+#include "core/plugins/sound.h"
 #include "raster/rasteriser.h"
 
 #include <math.h>
@@ -20,6 +21,7 @@ struct wer_renderer {
     int64_t moment;
     const struct wer_frame *described;
     double simulate_seconds;
+    bool any_layer;
 };
 
 static double moment_seconds(const struct wer_renderer *r, int64_t moment)
@@ -39,6 +41,7 @@ static bool go_to(struct wer_renderer *r, int64_t moment, struct wer_error *err)
     } while (ok && r->engine->time < time);
     r->moment = moment;
     r->described = ok ? wer_engine_draw(r->engine, err) : NULL;
+    r->any_layer |= r->described && r->described->placements.count > 0;
     r->simulate_seconds += wer_thread_seconds() - started;
     return r->described != NULL;
 }
@@ -96,19 +99,39 @@ struct wer_renderer *wer_renderer_create(struct wer_scene *scene, const struct w
     return renderer;
 }
 
+static bool draw_up_to_next_frame(struct wer_renderer *r, struct wer_error *err)
+{
+    while (r->moment < r->next_frame * r->moments)
+        if (!wer_rasteriser_draw(r->rasteriser, r->described, false, err) || !go_to(r, r->moment + 1, err))
+            return false;
+    return true;
+}
+
 bool wer_renderer_next(struct wer_renderer *r, struct wer_picture *picture, struct wer_error *err)
 {
     if (r->next_frame >= r->opts.frames || !r->described)
         return wer_fail(err, WER_E_USAGE, "the renderer has no more frames");
-    while (r->moment < r->next_frame * r->moments)
-        if (!wer_rasteriser_draw(r->rasteriser, r->described, false, err) || !go_to(r, r->moment + 1, err))
-            return false;
-    if (!wer_rasteriser_draw(r->rasteriser, r->described, true, err))
+    if (!draw_up_to_next_frame(r, err) || !wer_rasteriser_draw(r->rasteriser, r->described, true, err))
         return false;
     // The next moment is simulated while this one is being rasterised.
     if (++r->next_frame < r->opts.frames && !go_to(r, r->moment + 1, err))
         return false;
     return wer_rasteriser_read(r->rasteriser, picture, err);
+}
+
+bool wer_renderer_sound(struct wer_renderer *r, struct wer_samples *sound, struct wer_error *err)
+{
+    *sound = (struct wer_samples){ 0 };
+    if (r->next_frame == 0 || !r->described)
+        return wer_fail(err, WER_E_USAGE, "the renderer has drawn no frame");
+    if (!wer_mix_is_on(r->engine))
+        return true;
+    // A frame's sound lasts until the next begins.
+    if (!(r->next_frame < r->opts.frames ? draw_up_to_next_frame(r, err)
+                                         : go_to(r, r->next_frame * r->moments, err)))
+        return false;
+    *sound = wer_mix_take(r->engine, r->next_frame - 1);
+    return true;
 }
 
 bool wer_renderer_skip_to(struct wer_renderer *r, int64_t frame, struct wer_error *err)
@@ -123,6 +146,7 @@ struct wer_render_stats wer_renderer_stats(const struct wer_renderer *renderer)
 {
     struct wer_render_stats stats = wer_rasteriser_stats(renderer->rasteriser);
     stats.simulate_seconds = renderer->simulate_seconds;
+    stats.any_layer = renderer->any_layer;
     return stats;
 }
 

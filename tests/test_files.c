@@ -87,7 +87,7 @@ static void properties_take_what_users_type(void **state)
                                  properties };
     const char *const good[] = { "on=On", "tint=#ff3300", "size=2.5", "mode=Two" };
     for (int i = 0; i < WER_COUNT(good); i++)
-        assert_true(wer_property_set(properties, good[i], &err));
+        assert_true(wer_property_set(properties, NULL, good[i], &err));
     assert_true(wer_get_bool(fields, "on", false));
     assert_vector(fields, "tint", 1, 0.2f, 0);
     assert_vector(fields, "size", 2.5f, 2.5f, 2.5f);
@@ -100,7 +100,7 @@ static void properties_take_what_users_type(void **state)
                                    { "siz=1", "on, tint, size, mode" },
                                    { "size", "NAME=VALUE" } };
     for (int i = 0; i < WER_COUNT(bad); i++) {
-        assert_false(wer_property_set(properties, bad[i][0], &err));
+        assert_false(wer_property_set(properties, NULL, bad[i][0], &err));
         assert_non_null(strstr(err.message, bad[i][1]));
     }
 }

@@ -33,3 +33,10 @@ void wer_add_context(struct wer_error *err, const char *format, ...)
     va_end(args);
     wer_set_error(err, cause.status, "%s: %s", context, cause.message);
 }
+
+void wer_append_choice(struct wer_error *err, const char *choice)
+{
+    struct wer_error so_far = *err;
+    wer_set_error(err, so_far.status, "%s%s %s", so_far.message,
+                  wer_ends_with(so_far.message, ":") ? "" : ",", choice);
+}

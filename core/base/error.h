@@ -9,6 +9,9 @@ void wer_set_error(struct wer_error *err, enum wer_status status, const char *fo
 // Puts "<context>: " before the message that is there.
 void wer_add_context(struct wer_error *err, const char *format, ...) WER_PRINTF(2, 3);
 
+// Adds to a list that follows a colon at the end of the message.
+void wer_append_choice(struct wer_error *err, const char *choice);
+
 // Replaces control characters, so that a name from a file cannot drive the terminal.
 void wer_make_printable(char *text);
 

@@ -88,10 +88,6 @@ static bool load_slot(struct loader *l, int slot, struct wer_error *err)
     const struct wer_texture *texture = wer_texture_load(scene, name, err);
     if (!texture)
         return false;
-    if (texture->flags & WER_TEX_VIDEO)
-        return wer_fail(err, WER_E_INPUT, "%s: video textures are not supported", texture->name);
-    if (texture->variant_count > 0)
-        wer_report(&scene->diags, WER_DIAG_UNSUPPORTED, "the variants of %s: not supported", texture->name);
     l->paint->textures[slot] = texture;
     return true;
 }
@@ -194,9 +190,6 @@ bool wer_paint_load(struct wer_engine *engine, const struct wer_material *materi
     wer_combos combos = { 0 };
     if (!gather_combos(&l, &combos) || !load_constants(&l))
         return wer_fail_memory(err);
-    if (material->user_texture)
-        wer_report(&scene->diags, WER_DIAG_UNSUPPORTED, "the user texture %s: not supported",
-                   material->user_texture);
     paint->shader = compile(&l, &combos, err);
     return paint->shader && load_slots(&l, err);
 }

@@ -1,4 +1,4 @@
-// Finds the stock assets of a Wallpaper Engine install.
+// Finds what Steam has installed: Wallpaper Engine's stock assets, and Workshop items.
 #pragma once
 
 #include "core/base/arena.h"
@@ -6,3 +6,8 @@
 
 // `hint` is an install, its assets folder, or "auto" to search Steam's libraries. Returns a real path.
 const char *wer_install_find_assets(struct wer_arena *arena, const char *hint, struct wer_error *err);
+
+bool wer_is_workshop_id(const char *text);
+
+// The folder of a Workshop item in any of Steam's libraries, or NULL.
+const char *wer_install_find_item(struct wer_arena *arena, const char *id);

@@ -1,5 +1,7 @@
 #include "core/format/material.h"
 
+#include "core/format/user_texture.h"
+
 #include <string.h>
 
 const struct wer_combo *wer_combos_find(const wer_combos *combos, const char *name)
@@ -48,7 +50,8 @@ bool wer_combos_read(struct wer_arena *arena, wer_combos *combos, const cJSON *j
     return true;
 }
 
-static void read_textures(const cJSON *properties, struct wer_material *material, const cJSON *json)
+static bool read_textures(struct wer_scene *scene, struct wer_material *material, const cJSON *json,
+                          struct wer_error *err)
 {
     int slot = 0;
     WER_JSON_EACH (texture, json, "textures") {
@@ -56,12 +59,11 @@ static void read_textures(const cJSON *properties, struct wer_material *material
             material->textures[slot] = texture->valuestring;
         slot++;
     }
-    WER_JSON_EACH (texture, json, "usertextures") {
-        const cJSON *property =
-            cJSON_IsString(texture) ? wer_json_get(properties, texture->valuestring) : NULL;
-        if (wer_json_text(property, "value"))
-            material->user_texture = wer_json_text(property, "value");
-    }
+    slot = 0;
+    WER_JSON_EACH (texture, json, "usertextures")
+        if (slot < WER_SLOTS && !wer_user_texture_apply(scene, texture, &material->textures[slot++], err))
+            return false;
+    return true;
 }
 
 static bool read_constant(struct wer_fields fields, const char *key, float value[4], bool *varies)
@@ -112,8 +114,8 @@ static const cJSON *bind_pass(struct wer_scene *scene, const cJSON *pass)
 bool wer_material_override(struct wer_scene *scene, struct wer_material *material, const cJSON *json,
                            struct wer_error *err)
 {
-    const cJSON *properties = scene->general.properties;
-    read_textures(properties, material, json);
+    if (!read_textures(scene, material, json, err))
+        return false;
     bool ok = wer_combos_read(&scene->arena, &material->combos, json) &&
               (!json || WER_APPEND(&scene->arena, &material->levels, json));
     return ok || wer_fail_memory(err);

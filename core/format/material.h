@@ -28,7 +28,6 @@ struct wer_material {
     wer_levels levels; // the objects that give constants; the last with a key counts
     enum wer_blend blend;
     bool cull;
-    const char *user_texture; // a picture that a user property puts in a slot
 };
 
 bool wer_material_load(struct wer_scene *scene, const char *path, struct wer_material *material,

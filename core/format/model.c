@@ -26,7 +26,7 @@ static void settle_size(const struct wer_scene *scene, struct wer_fields object,
         if (scene_sized)
             model->size[axis] = (float)(axis ? scene->height : scene->width);
         else if (autosize)
-            model->size[axis] = (float)model->picture->picture_size[axis];
+            model->size[axis] = (float)wer_tex_layout_size(model->picture)[axis];
         model->size[axis] = truncf(model->size[axis]);
     }
 }

@@ -1,18 +1,12 @@
 #include "core/format/property.h"
 
-#include "core/format/value.h"
+#include "core/format/picture_file.h"
+#include "core/media/video.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static void append_choice(struct wer_error *err, const char *choice)
-{
-    struct wer_error so_far = *err;
-    wer_set_error(err, so_far.status, "%s%s %s", so_far.message,
-                  wer_ends_with(so_far.message, ":") ? "" : ",", choice);
-}
 
 static cJSON *parse_bool(const char *text, struct wer_error *err)
 {
@@ -20,7 +14,7 @@ static cJSON *parse_bool(const char *text, struct wer_error *err)
     for (int i = 0; i < WER_COUNT(words); i++)
         if (strcasecmp(text, words[i]) == 0)
             return cJSON_CreateBool(i % 2);
-    wer_set_error(err, WER_E_USAGE, "expected true or false");
+    wer_set_error(err, WER_E_USAGE, "expected true or false (or 1 or 0, on or off)");
     return NULL;
 }
 
@@ -37,10 +31,11 @@ static cJSON *parse_slider(const char *text, struct wer_error *err)
 
 static cJSON *parse_colour(const char *text, struct wer_error *err)
 {
-    if (text[0] == '#' && strlen(text) == 7 && strspn(text + 1, "0123456789abcdefABCDEF") == 6) {
-        long rgb = strtol(text + 1, NULL, 16);
-        double parts[] = { (double)(rgb >> 16) / 255, (double)(rgb >> 8 & 255) / 255,
-                           (double)(rgb & 255) / 255 };
+    size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
+    if ((digits == 6 || digits == 3) && !text[digits + 1]) {
+        long rgb = strtol(text + 1, NULL, 16), bits = digits == 6 ? 8 : 4, full = (1 << bits) - 1;
+        double parts[] = { (double)(rgb >> 2 * bits) / (double)full,
+                           (double)(rgb >> bits & full) / (double)full, (double)(rgb & full) / (double)full };
         return cJSON_CreateDoubleArray(parts, 3);
     }
     const char *rest = text;
@@ -68,27 +63,82 @@ static cJSON *parse_combo(const cJSON *property, const char *text, struct wer_er
     }
     wer_set_error(err, WER_E_USAGE, "expected one of:");
     WER_JSON_EACH (option, property, "options")
-        append_choice(err, wer_value_spelling(wer_json_get(option, "value"), buffer));
+        wer_append_choice(err, wer_value_spelling(wer_json_get(option, "value"), buffer));
     return NULL;
 }
 
-static cJSON *parse_value(const cJSON *property, const char *text, struct wer_error *err)
+// Gives a file from elsewhere a name in the wallpaper, and returns that.
+static cJSON *mount(struct wer_files *files, const char *path, struct wer_bytes bytes)
 {
-    const char *type = wer_get_string((struct wer_fields){ .json = property }, "type", "");
+    const char *name = wer_arena_printf(files->arena, "user/%s", path);
+    return name && wer_files_mount(files, name, bytes) ? cJSON_CreateString(name) : NULL;
+}
+
+static bool check_picture(struct wer_bytes bytes, struct wer_error *err)
+{
+    struct wer_image image;
+    struct wer_video *video = NULL;
+    bool ok = wer_picture_decode(bytes, &image, err) ||
+              (video = wer_video_open((struct wer_media_input){ .bytes = bytes }, err));
+    wer_image_free(&image);
+    wer_video_close(&video);
+    return ok || (err->status != WER_E_SYSTEM &&
+                  wer_fail(err, WER_E_USAGE, "expected a picture or a video, which this is not"));
+}
+
+static cJSON *parse_picture(struct wer_files *files, const char *path, struct wer_error *err)
+{
+    struct wer_bytes bytes;
+    if (!wer_file_map(files->arena, path, &bytes, err) || !check_picture(bytes, err)) {
+        err->status = err->status == WER_E_SYSTEM ? WER_E_SYSTEM : WER_E_USAGE;
+        return NULL;
+    }
+    (void)wer_fail_memory(err);
+    return mount(files, path, bytes);
+}
+
+static bool is_of_type(const cJSON *property, const char *type)
+{
+    return strcasecmp(wer_get_string((struct wer_fields){ .json = property }, "type", ""), type) == 0;
+}
+
+// Labels and headings have no value.
+static bool is_settable(const cJSON *property)
+{
+    return wer_json_get(property, "value") || is_of_type(property, "scenetexture") ||
+           is_of_type(property, "textinput") || is_of_type(property, "file") ||
+           is_of_type(property, "directory");
+}
+
+static bool replace_value(cJSON *property, cJSON *value, struct wer_error *err)
+{
+    cJSON_DeleteItemFromObjectCaseSensitive(property, "value");
+    if (value && cJSON_AddItemToObject(property, "value", value))
+        return true;
+    cJSON_Delete(value);
+    return wer_fail_memory(err);
+}
+
+static cJSON *parse_value(const cJSON *property, struct wer_files *files, const char *text,
+                          struct wer_error *err)
+{
     const cJSON *current = wer_json_get(property, "value");
     (void)wer_fail_memory(err); // unless a parser has more to say
-    if (strcasecmp(type, "combo") == 0)
+    if (is_of_type(property, "scenetexture") && *text)
+        return parse_picture(files, text, err);
+    if (is_of_type(property, "combo"))
         return parse_combo(property, text, err);
-    if (strcasecmp(type, "color") == 0)
+    if (is_of_type(property, "color"))
         return parse_colour(text, err);
-    if (strcasecmp(type, "bool") == 0 || cJSON_IsBool(current))
+    if (is_of_type(property, "bool") || cJSON_IsBool(current))
         return parse_bool(text, err);
-    if (strcasecmp(type, "slider") == 0 || cJSON_IsNumber(current))
+    if (is_of_type(property, "slider") || cJSON_IsNumber(current))
         return parse_slider(text, err);
     return cJSON_CreateString(text);
 }
 
-bool wer_property_set(cJSON *properties, const char *assignment, struct wer_error *err)
+bool wer_property_set(cJSON *properties, struct wer_files *files, const char *assignment,
+                      struct wer_error *err)
 {
     int length = (int)strcspn(assignment, "=");
     if (!assignment[length])
@@ -96,21 +146,50 @@ bool wer_property_set(cJSON *properties, const char *assignment, struct wer_erro
     cJSON *first = cJSON_IsObject(properties) ? properties->child : NULL, *property = first;
     while (property && (strncmp(property->string, assignment, length) != 0 || property->string[length]))
         property = property->next;
-    if (!cJSON_IsObject(property)) {
+    if (!is_settable(property)) {
         wer_set_error(err, WER_E_USAGE, "no user property \"%.*s\"; this wallpaper has%s", length, assignment,
                       first ? ":" : " none");
         for (property = first; property; property = property->next)
-            if (wer_json_get(property, "value"))
-                append_choice(err, property->string);
+            if (is_settable(property))
+                wer_append_choice(err, property->string);
         return false;
     }
 
-    cJSON *value = parse_value(property, assignment + length + 1, err);
+    cJSON *value = parse_value(property, files, assignment + length + 1, err);
     if (!value)
         return wer_fail_in(err, "property %s", assignment);
-    cJSON_DeleteItemFromObjectCaseSensitive(property, "value");
-    if (cJSON_AddItemToObject(property, "value", value))
-        return true;
-    cJSON_Delete(value);
-    return wer_fail_memory(err);
+    return replace_value(property, value, err);
+}
+
+// Wallpaper Engine's own colour controls, which a preset may carry. 50 is the middle of each slider.
+static bool filters_colours(struct wer_fields values)
+{
+    static const char *const sliders[] = { "wec_brs", "wec_con", "wec_sa", "wec_hue" };
+    bool moved = false;
+    for (int i = 0; i < WER_COUNT(sliders); i++)
+        moved |= wer_get_float(values, sliders[i], 50) != 50;
+    return (moved && wer_get_bool(values, "wec_e", false)) ||
+           (wer_json_text(values.json, "wcc_v") && wer_get_float(values, "wcc_amt", 100) > 0);
+}
+
+bool wer_preset_apply(struct wer_scene *scene, cJSON *properties, struct wer_wallpaper *preset,
+                      struct wer_error *err)
+{
+    WER_JSON_EACH (given, preset->project, "preset") {
+        cJSON *property = given->string ? (cJSON *)wer_json_get(properties, given->string) : NULL;
+        if (!cJSON_IsObject(property) || cJSON_IsNull(given))
+            continue;
+        // A file that the preset lacks is named when a layer wants it.
+        const struct wer_file *file =
+            is_of_type(property, "scenetexture") && cJSON_IsString(given) && *given->valuestring
+                ? wer_files_read(&preset->files, given->valuestring, err)
+                : NULL;
+        cJSON *value = file ? mount(&scene->wallpaper.files, given->valuestring, file->bytes)
+                            : cJSON_Duplicate(given, true);
+        if (!replace_value(property, value, err))
+            return false;
+    }
+    if (filters_colours((struct wer_fields){ .json = wer_json_get(preset->project, "preset") }))
+        wer_report(&scene->diags, WER_DIAG_UNSUPPORTED, "the colour filter of the preset: not supported");
+    return true;
 }

@@ -3,7 +3,7 @@
 #include "core/base/limits.h"
 #include "core/format/install.h"
 #include "core/format/model.h"
-#include "core/format/property.h"
+#include "core/format/prepare.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -156,20 +156,17 @@ static bool load(struct wer_scene *scene, const char *path, const struct wer_sce
                  struct wer_error *err)
 {
     struct wer_wallpaper *wallpaper = &scene->wallpaper;
-    if (!wer_wallpaper_open(&scene->arena, path, wallpaper, err))
+    if (!wer_scene_prepare(scene, path, opts, err))
         return false;
     if (opts->assets &&
         !(wallpaper->files.assets = wer_install_find_assets(&scene->arena, opts->assets, err)))
         return false;
-    cJSON *properties = (cJSON *)wer_json_get(wer_json_get(wallpaper->project, "general"), "properties");
-    for (size_t i = 0; i < opts->properties.count; i++)
-        if (!wer_property_set(properties, opts->properties.items[i], err))
-            return false;
 
     scene->root = wer_files_json(&wallpaper->files, wallpaper->entry, err);
     if (!scene->root)
         return wer_fail_in(err, "%s", wallpaper->source);
-    scene->general = (struct wer_fields){ wer_json_get(scene->root, "general"), properties };
+    scene->general =
+        (struct wer_fields){ wer_json_get(scene->root, "general"), wer_wallpaper_properties(wallpaper) };
     bool is_scene = cJSON_IsArray(wer_json_get(scene->root, "objects")) ||
                     (wer_json_get(scene->root, "camera") && scene->general.json) ||
                     wer_json_get(scene->general.json, "orthogonalprojection") ||

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { TAG_BYTES = 9, MAX_LEVELS = 32, FRAME_BYTES = 32, RAW_PIXELS = -1 };
+enum { TAG_BYTES = 9, MAX_LEVELS = 32, MAX_VARIANTS = 1024, FRAME_BYTES = 32, RAW_PIXELS = -1 };
 
 struct parser {
     struct wer_arena *arena;
@@ -49,22 +49,43 @@ static bool read_header(struct parser *p)
     return whole(p, "the header");
 }
 
-static void skip_variant_conditions(struct wer_cursor *in, int count)
+static bool read_variants(struct parser *p)
 {
-    for (int i = 0; i < count && !in->overrun; i++) {
-        wer_read_bytes(in, 12);
-        wer_read_bytes(in, strnlen((const char *)in->bytes.data + in->at, wer_cursor_left(in)) + 1);
+    struct wer_cursor *in = &p->in;
+    uint32_t count = wer_read_u32(in);
+    if (count > MAX_VARIANTS)
+        return wer_fail(p->err, WER_E_LIMIT, "past the limit of %d variants", MAX_VARIANTS);
+    for (; count > 0 && !in->overrun; count--) {
+        struct wer_tex_variant variant = { .group = wer_read_u32(in) };
+        variant.id = wer_read_u32(in);
+        variant.mode = wer_read_u32(in);
+        variant.condition =
+            wer_read_bytes(in, strnlen((const char *)in->bytes.data + in->at, wer_cursor_left(in)));
+        wer_read_bytes(in, 1);
+        if (!WER_APPEND(p->arena, &p->texture->variants, variant))
+            return wer_fail_memory(p->err);
     }
+    return true;
 }
 
-static void skip_variant_patches(struct wer_cursor *in)
+static bool read_patches(struct parser *p, struct wer_tex_level *level)
 {
+    struct wer_cursor *in = &p->in;
     for (uint32_t lists = wer_read_u32(in); lists > 0 && !in->overrun; lists--) {
         for (uint32_t patches = wer_read_u32(in); patches > 0 && !in->overrun; patches--) {
-            wer_read_bytes(in, 28);
-            wer_read_bytes(in, wer_read_u32(in));
+            struct wer_tex_patch patch = { .group = wer_read_u32(in) };
+            patch.id = wer_read_u32(in);
+            patch.x = wer_read_u32(in);
+            patch.y = wer_read_u32(in);
+            patch.width = wer_read_i32(in);
+            patch.height = wer_read_i32(in);
+            patch.embedded = wer_read_i32(in) != RAW_PIXELS;
+            patch.data = wer_read_bytes(in, wer_read_u32(in));
+            if (!WER_APPEND(p->arena, &level->patches, patch))
+                return wer_fail_memory(p->err);
         }
     }
+    return true;
 }
 
 static bool read_level(struct parser *p, struct wer_tex_page *page)
@@ -77,8 +98,8 @@ static bool read_level(struct parser *p, struct wer_tex_page *page)
         wer_read_u32(&p->in); // the unpacked size, which follows from the format
     }
     level.data = wer_read_bytes(&p->in, wer_read_u32(&p->in));
-    if (p->texture->variant_count > 0)
-        skip_variant_patches(&p->in);
+    if (p->texture->variants.count > 0 && !read_patches(p, &level))
+        return false;
     return whole(p, "a mip level") && wer_check_size(level.width, level.height, p->err) &&
            wer_check_size(level.width, (int64_t)level.height * level.depth, p->err) &&
            (WER_APPEND(p->arena, &page->levels, level) || wer_fail_memory(p->err));
@@ -91,9 +112,7 @@ static bool read_pages(struct parser *p)
         return false;
     uint32_t count = wer_read_u32(&p->in);
     texture->embedded = p->container >= 3 && wer_read_i32(&p->in) != RAW_PIXELS;
-    texture->variant_count = p->container >= 4 ? wer_read_i32(&p->in) : 0;
-    skip_variant_conditions(&p->in, texture->variant_count);
-    if (!whole(p, "the list of images"))
+    if ((p->container >= 4 && !read_variants(p)) || !whole(p, "the list of images"))
         return false;
     if (count == 0)
         return wer_fail(p->err, WER_E_INPUT, "the texture has no image");

@@ -27,10 +27,27 @@ enum wer_tex_flag {
     WER_TEX_FIRST_COMPONENT = 0x100000, // this and the next three bits: that channel of a mask was painted
 };
 
+// In each group, the first variant whose condition holds is chosen.
+struct wer_tex_variant {
+    uint32_t group, id;
+    enum { WER_VARIANT_OVERWRITES, WER_VARIANT_BLENDS, WER_VARIANT_REPLACES } mode;
+    struct wer_bytes condition; // JSON
+    bool chosen;
+};
+
+struct wer_tex_patch {
+    uint32_t group, id, x, y;
+    int width, height;
+    bool embedded;
+    struct wer_bytes data;
+    const struct wer_tex_variant *chosen; // its variant, or NULL if that is not
+};
+
 struct wer_tex_level {
     int width, height, depth;
     bool lz4;
     struct wer_bytes data;
+    WER_LIST(struct wer_tex_patch) patches;
 };
 
 struct wer_tex_page {
@@ -48,10 +65,12 @@ struct wer_texture {
     const char *name;
     enum wer_tex_format format;
     uint32_t flags;
-    bool embedded;    // each level is a PNG or JPEG file
-    bool wants_mips;  // one level is stored, and the rest are to be made from it
-    uint64_t version; // 0, unless its pixels change: then it grows each time that they do
-    int variant_count;
+    bool embedded;           // each level is a PNG or JPEG file
+    bool wants_mips;         // one level is stored, and the rest are to be made from it
+    uint64_t version;        // 0, unless its pixels change: then it is another each time that they do
+    struct wer_video *video; // of a loaded video texture, standing at the frame that is its pixels
+    WER_LIST(struct wer_tex_variant) variants;
+    int layout_size[2];                  // that of the texture whose place it takes, or zeros
     int image_size[2];                   // the picture on the first page, without its padding
     int picture_size[2];                 // what a layer shows: the image, or one frame of a sheet
     WER_LIST(struct wer_tex_page) pages; // never empty
@@ -74,6 +93,12 @@ enum wer_format wer_tex_decoded_format(const struct wer_texture *texture);
 
 // The sprite frame that shows at `time` seconds, or NULL if the texture has none.
 const struct wer_tex_frame *wer_tex_frame_at(const struct wer_texture *texture, double time);
+
+// The size that it gives a layer.
+static inline const int *wer_tex_layout_size(const struct wer_texture *texture)
+{
+    return texture->layout_size[0] ? texture->layout_size : texture->picture_size;
+}
 
 static inline const struct wer_tex_level *wer_tex_top_level(const struct wer_texture *texture, int page)
 {

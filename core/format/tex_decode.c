@@ -1,6 +1,7 @@
 #include "core/format/dxt.h"
 #include "core/format/picture_file.h"
-#include "core/format/tex.h"
+#include "core/format/tex_variant.h"
+#include "core/media/video.h"
 
 #include <limits.h>
 #include <lz4.h>
@@ -62,6 +63,12 @@ static void add_opaque_alpha(const uint8_t *rgb, struct wer_image *image)
     }
 }
 
+static size_t raw_size(const struct layout *layout, int width, int height)
+{
+    return (size_t)width * height * layout->pixel_bytes +
+           (size_t)((width + 3) / 4) * ((height + 3) / 4) * layout->block_bytes;
+}
+
 static bool decode_raw(enum wer_tex_format format, const struct wer_tex_level *level, struct wer_image *image,
                        struct wer_error *err)
 {
@@ -69,8 +76,7 @@ static bool decode_raw(enum wer_tex_format format, const struct wer_tex_level *l
         return wer_fail(err, WER_E_INPUT, "pixel format %d is not supported", (int)format);
     const struct layout *layout = &layouts[format];
     int width = level->width, height = level->height * level->depth;
-    size_t size = (size_t)width * height * layout->pixel_bytes +
-                  (size_t)((width + 3) / 4) * ((height + 3) / 4) * layout->block_bytes;
+    size_t size = raw_size(layout, width, height);
     if (level->data.size * (level->lz4 ? LZ4_BEST_RATIO : 1) < size)
         return wer_fail(err, WER_E_INPUT, "%zu bytes are too few for %dx%d %s", level->data.size, width,
                         height, layout->name);
@@ -98,13 +104,56 @@ static bool decode_embedded(const struct wer_tex_level *level, struct wer_image 
                     level->width, level->height * level->depth);
 }
 
+// Nothing says whether a patch's pixels are packed, but their size does.
+static bool decode_patch(enum wer_tex_format format, const struct wer_tex_patch *patch,
+                         struct wer_image *image, struct wer_error *err)
+{
+    if (patch->embedded)
+        return wer_picture_decode(patch->data, image, err);
+    if (!wer_check_size(patch->width, patch->height, err))
+        return false;
+    struct wer_tex_level level = {
+        .width = patch->width, .height = patch->height, .depth = 1, .data = patch->data
+    };
+    level.lz4 = wer_tex_format_name(format) &&
+                patch->data.size != raw_size(&layouts[format], level.width, level.height);
+    return decode_raw(format, &level, image, err);
+}
+
+static bool apply_patches(enum wer_tex_format format, const struct wer_tex_level *level,
+                          struct wer_image *image, struct wer_error *err)
+{
+    bool ok = true;
+    for (int i = 0; ok && i < level->patches.count; i++) {
+        struct wer_image pixels = { 0 };
+        if (!level->patches.items[i].chosen)
+            continue;
+        ok = decode_patch(format, &level->patches.items[i], &pixels, err) &&
+             (pixels.format == image->format ||
+              wer_fail(err, WER_E_INPUT, "its pixels are of another format"));
+        if (ok)
+            wer_tex_apply_patch(&level->patches.items[i], &pixels, image);
+        wer_image_free(&pixels);
+    }
+    return ok || wer_fail_in(err, "a variant");
+}
+
+static bool decode_video(struct wer_video *video, const struct wer_tex_level *level, struct wer_image *image,
+                         struct wer_error *err)
+{
+    return wer_image_alloc(image, level->width, level->height, WER_RGBA8, err) &&
+           wer_video_pixels(video, image, err);
+}
+
 bool wer_tex_decode(const struct wer_texture *texture, int page, int level, struct wer_image *image,
                     struct wer_error *err)
 {
     const struct wer_tex_level *stored = &texture->pages.items[page].levels.items[level];
     *image = (struct wer_image){ 0 };
-    if (texture->embedded ? decode_embedded(stored, image, err)
-                          : decode_raw(texture->format, stored, image, err))
+    if (texture->video ? decode_video(texture->video, stored, image, err)
+                       : (texture->embedded ? decode_embedded(stored, image, err)
+                                            : decode_raw(texture->format, stored, image, err)) &&
+                             apply_patches(texture->format, stored, image, err))
         return true;
     wer_image_free(image);
     return wer_fail_in(err, "image %d, mip level %d", page, level);

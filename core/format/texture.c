@@ -1,8 +1,11 @@
 #include "core/format/texture.h"
 
 #include "core/format/tex_source.h"
+#include "core/format/tex_variant.h"
+#include "core/media/video.h"
 #include "core/stock/stock_texture.h"
 
+#include <math.h>
 #include <string.h>
 
 bool wer_texture_is_target(const char *name)
@@ -22,12 +25,59 @@ bool wer_texture_add_page(struct wer_arena *arena, struct wer_texture *texture, 
     return page && WER_APPEND(arena, &page->levels, level);
 }
 
+void wer_crop_to_shape(int size[2], const int shape[2])
+{
+    double scale = fmin((double)size[0] / shape[0], (double)size[1] / shape[1]);
+    for (int axis = 0; axis < 2; axis++)
+        size[axis] = (int)WER_CLAMP(lround(shape[axis] * scale), 1, size[axis]);
+}
+
+static void close_video(void *texture)
+{
+    wer_video_close(&((struct wer_texture *)texture)->video);
+}
+
+bool wer_texture_open_video(struct wer_arena *arena, struct wer_texture *texture, const int *shape,
+                            struct wer_error *err)
+{
+    struct wer_tex_level *level = &texture->pages.items[0].levels.items[0];
+    if (!(texture->video = wer_video_open((struct wer_media_input){ .bytes = level->data }, err)) ||
+        !(wer_arena_own(arena, close_video, texture) || wer_fail_memory(err)) ||
+        !wer_video_measure(texture->video, err) || !wer_video_go_to(texture->video, 0, err))
+        return false;
+    struct wer_video_info info = wer_video_info(texture->video);
+    int size[2] = { info.width, info.height };
+    if (shape)
+        wer_crop_to_shape(size, shape);
+    wer_video_crop(texture->video, size[0], size[1]);
+    level->width = texture->image_size[0] = texture->picture_size[0] = size[0];
+    level->height = texture->image_size[1] = texture->picture_size[1] = size[1];
+    level->depth = texture->pages.count = texture->pages.items[0].levels.count = 1;
+    texture->flags = (texture->flags & (WER_TEX_NEAREST | WER_TEX_CLAMP)) | WER_TEX_VIDEO;
+    texture->frames.count = 0;
+    texture->format = WER_TEX_RGBA8888;
+    texture->version = 1;
+    return true;
+}
+
+static bool read_tex(struct wer_scene *scene, struct wer_bytes file, struct wer_texture *texture,
+                     struct wer_error *err)
+{
+    if (!wer_tex_parse(&scene->arena, file, texture, err) ||
+        !wer_tex_choose_variants(&scene->arena, texture, scene->general.properties, err))
+        return false;
+    if (!(texture->flags & WER_TEX_VIDEO))
+        return true;
+    memcpy(texture->layout_size, texture->picture_size, sizeof(texture->layout_size));
+    return wer_texture_open_video(&scene->arena, texture, NULL, err);
+}
+
 static bool find(struct wer_scene *scene, const char *name, const char *path, struct wer_texture *texture,
                  struct wer_error *err)
 {
     const struct wer_file *file = wer_files_read(&scene->wallpaper.files, path, err);
     if (file)
-        return wer_tex_parse(&scene->arena, file->bytes, texture, err) || wer_fail_in(err, "%s", path);
+        return read_tex(scene, file->bytes, texture, err) || wer_fail_in(err, "%s", path);
     if (err->status == WER_E_MISSING && wer_tex_source_load(&scene->wallpaper.files, name, texture, err))
         return true;
     if (err->status != WER_E_MISSING)

@@ -11,6 +11,13 @@ const struct wer_texture *wer_texture_load(struct wer_scene *scene, const char *
 // Whether the name is that of a render target, not of a file.
 bool wer_texture_is_target(const char *name);
 
+// Makes a texture of the video file that its top level holds. With a `shape`, the frames are cropped to that.
+bool wer_texture_open_video(struct wer_arena *arena, struct wer_texture *texture, const int *shape,
+                            struct wer_error *err);
+
+// Shortens one side of `size`, so that it has the proportions of `shape`.
+void wer_crop_to_shape(int size[2], const int shape[2]);
+
 // Adds a page of raw pixels, which must outlive the texture. The first page sets the texture's sizes.
 bool wer_texture_add_page(struct wer_arena *arena, struct wer_texture *texture, int width, int height,
                           struct wer_bytes pixels);

@@ -1,5 +1,8 @@
 #include "core/format/wallpaper.h"
 
+#include "core/format/install.h"
+#include "core/format/value.h"
+
 #include <errno.h>
 #include <libgen.h>
 #include <stdlib.h>
@@ -61,10 +64,29 @@ static bool open_package(struct wer_wallpaper *wallpaper, const char *path, stru
     return true;
 }
 
-static bool check_is_scene(const cJSON *project, const char *file, struct wer_error *err)
+const char *wer_wallpaper_dependency(const struct wer_wallpaper *wallpaper, char buffer[32])
 {
-    if (!wer_json_text(project, "file") && wer_json_get(project, "dependency"))
-        return wer_fail(err, WER_E_INPUT, "a preset for another wallpaper, which is not supported");
+    const cJSON *id = wer_json_get(wallpaper->project, "dependency");
+    return id && !wallpaper->file && !wer_json_text(wallpaper->project, "file")
+               ? wer_value_spelling(id, buffer)
+               : NULL;
+}
+
+bool wer_names_video(const char *name)
+{
+    static const char *const endings[] = { ".mp4", ".m4v", ".mov", ".webm", ".mkv", ".avi", ".wmv" };
+    bool found = false;
+    for (int i = 0; i < WER_COUNT(endings); i++)
+        found |= wer_ends_with(name, endings[i]);
+    return found;
+}
+
+static bool check_is_scene(const struct wer_wallpaper *wallpaper, const char *file, struct wer_error *err)
+{
+    char buffer[32];
+    const char *base = wer_wallpaper_dependency(wallpaper, buffer);
+    if (base)
+        return wer_fail(err, WER_E_INPUT, "a preset for wallpaper %s, with no scene of its own", base);
     if (wer_ends_with(file, ".json") || wer_ends_with(file, ".pkg") || wer_ends_with(file, ".gif"))
         return true;
     const char *kind = wer_ends_with(file, ".html") || wer_starts_with(file, "http") ? "a web"
@@ -77,7 +99,7 @@ static bool open_folder(struct wer_wallpaper *wallpaper, const char *folder, str
 {
     struct wer_arena *arena = wallpaper->files.arena;
     const char *file = wer_json_text(wallpaper->project, "file");
-    if (!check_is_scene(wallpaper->project, file ? file : "scene.json", err))
+    if (!check_is_scene(wallpaper, file ? file : "scene.json", err))
         return wer_fail_in(err, "%s/project.json", folder);
 
     const char *stems[] = { file, "scene", "gifscene" };
@@ -98,29 +120,42 @@ static bool open_folder(struct wer_wallpaper *wallpaper, const char *folder, str
                     folder, file ? file : "scene.json");
 }
 
-bool wer_wallpaper_open(struct wer_arena *arena, const char *path, struct wer_wallpaper *wallpaper,
-                        struct wer_error *err)
+bool wer_wallpaper_locate(struct wer_arena *arena, const char *path, struct wer_wallpaper *wallpaper,
+                          struct wer_error *err)
 {
-    if (access(path, F_OK) != 0)
-        return wer_fail(err, WER_E_MISSING, "%s: %s", path, strerror(errno));
-    bool is_folder = wer_is_folder(path);
-    char *folder = wer_arena_printf(arena, "%s", path);
-    path = wer_arena_printf(arena, "%s", path);
-    if (!folder || !path)
+    int missing = access(path, F_OK) == 0 ? 0 : errno;
+    const char *item = missing && wer_is_workshop_id(path) ? wer_install_find_item(arena, path) : NULL;
+    if (missing && !item)
+        return wer_fail(err, WER_E_MISSING, "%s: %s%s", path, strerror(missing),
+                        wer_is_workshop_id(path) ? ", and no Workshop item of that id in Steam's libraries"
+                                                 : "");
+    path = item ? item : wer_arena_printf(arena, "%s", path);
+    char *folder = path ? wer_arena_printf(arena, "%s", path) : NULL;
+    if (!folder)
         return wer_fail_memory(err);
+    bool is_folder = wer_is_folder(path);
     folder = is_folder ? folder : dirname(folder);
     char *real = realpath(folder, NULL);
     if (!real || !wer_arena_own(arena, free, real))
         return wer_fail(err, WER_E_SYSTEM, "%s: %s", folder, strerror(errno));
     wallpaper->files = (struct wer_files){ .arena = arena, .folder = real };
     wallpaper->source = folder;
+    wallpaper->file = is_folder || strcasecmp(file_name(path), "project.json") == 0 ? NULL : path;
+    return read_project(wallpaper, folder, err);
+}
 
-    if (!read_project(wallpaper, folder, err))
-        return false;
-    if (is_folder || strcasecmp(file_name(path), "project.json") == 0)
-        return open_folder(wallpaper, folder, err);
-    if (!wer_ends_with(path, ".json"))
-        return open_package(wallpaper, path, err);
-    wallpaper->entry = file_name(path);
+bool wer_wallpaper_find_scene(struct wer_wallpaper *wallpaper, struct wer_error *err)
+{
+    if (!wallpaper->file)
+        return open_folder(wallpaper, wallpaper->source, err);
+    if (!wer_ends_with(wallpaper->file, ".json"))
+        return open_package(wallpaper, wallpaper->file, err);
+    wallpaper->entry = file_name(wallpaper->file);
     return true;
+}
+
+bool wer_wallpaper_open(struct wer_arena *arena, const char *path, struct wer_wallpaper *wallpaper,
+                        struct wer_error *err)
+{
+    return wer_wallpaper_locate(arena, path, wallpaper, err) && wer_wallpaper_find_scene(wallpaper, err);
 }

@@ -6,7 +6,7 @@
 
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
-#include <libavutil/audio_fifo.h>
+#include <libavutil/display.h>
 #include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
 #include <libavutil/tx.h>
@@ -15,7 +15,9 @@
 
 // clang-format off
 #define WER_LIBAV_FUNCTIONS(X) \
-    X(av_dict_free) X(av_dict_get) X(av_dict_set) X(av_find_best_stream) X(av_frame_alloc) X(av_frame_free) \
+    X(av_channel_layout_default) X(av_tx_init) X(av_tx_uninit) X(swr_alloc) X(swr_convert_frame) X(swr_free) \
+    X(av_display_rotation_get) X(av_frame_apply_cropping) X(av_stream_get_side_data) \
+    X(av_dict_parse_string) X(av_dict_free) X(av_dict_get) X(av_dict_set) X(av_find_best_stream) X(av_frame_alloc) X(av_frame_free) \
     X(av_frame_get_buffer) X(av_frame_make_writable) X(av_frame_unref) X(av_freep) X(av_guess_frame_rate) \
     X(av_interleaved_write_frame) X(av_log_set_level) X(av_malloc) X(av_opt_set) X(av_opt_set_int) \
     X(av_packet_alloc) X(av_packet_free) X(av_packet_rescale_ts) X(av_packet_unref) X(av_pix_fmt_desc_get) \

@@ -1,5 +1,6 @@
 #include "core/media/video.h"
 
+#include "core/base/limits.h"
 #include "core/media/decoder.h"
 #include "core/media/scaler.h"
 
@@ -13,7 +14,8 @@ struct wer_video {
     struct wer_scaler scaler;
     struct wer_video_info info;
     AVFrame *present, *coming; // each is empty if there is none; a frame ends only when the next starts
-    int64_t first, period;     // the first frame's timestamp, and the nominal step between two
+    int crop[2];
+    int64_t first, period; // the first frame's timestamp, and the nominal step between two
 };
 
 static bool is_empty(const AVFrame *frame)
@@ -41,6 +43,24 @@ static void advance(struct wer_video *video)
     decode_coming(video);
 }
 
+static void describe(struct wer_video *video, const AVFrame *frame, AVRational rate)
+{
+    const struct wer_decoder *decoder = &video->decoder;
+    const void *matrix = wer_av.av_stream_get_side_data(decoder->stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
+    double degrees = matrix ? wer_av.av_display_rotation_get(matrix) : 0;
+    AVRational aspect = decoder->stream->sample_aspect_ratio.num > 0 ? decoder->stream->sample_aspect_ratio
+                                                                     : frame->sample_aspect_ratio;
+    video->info = (struct wer_video_info){
+        .width = frame->width,
+        .height = frame->height,
+        .fps = { rate.num, rate.den },
+        .seconds = wer_decoder_seconds(decoder),
+        .pixel_aspect = aspect.num > 0 && aspect.den > 0 ? av_q2d(aspect) : 1,
+        .quarter_turns = isnan(degrees) ? 0 : (int)lround(degrees / 90) & 3,
+        .has_sound = wer_av.av_find_best_stream(decoder->container, AVMEDIA_TYPE_AUDIO, -1, -1, NULL, 0) >= 0,
+    };
+}
+
 static bool start(struct wer_video *video, struct wer_error *err)
 {
     struct wer_decoder *decoder = &video->decoder;
@@ -59,13 +79,8 @@ static bool start(struct wer_video *video, struct wer_error *err)
     if (is_empty(frame))
         return wer_fail(err, WER_E_INPUT, "the video is damaged: it has no frame that decodes");
     video->first = frame->pts;
-    video->info = (struct wer_video_info){
-        frame->width,
-        frame->height,
-        { rate.num, rate.den },
-        wer_decoder_seconds(decoder),
-        !(wer_av.av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA),
-    };
+    if (video->info.width == 0)
+        describe(video, frame, rate);
     return wer_check_size(frame->width, frame->height, err);
 }
 
@@ -127,7 +142,7 @@ static bool seek(struct wer_video *video, int64_t timestamp, struct wer_error *e
 
 bool wer_video_go_to(struct wer_video *video, double seconds, struct wer_error *err)
 {
-    if (!video->decoder.stream)
+    if (!video->decoder.stream || (is_empty(video->present) && is_empty(video->coming)))
         return wer_fail(err, WER_E_INPUT, "the video can no longer be read");
     // Matroska rounds times to a millisecond, which must not make a frame late.
     int64_t timestamp =
@@ -140,16 +155,48 @@ bool wer_video_go_to(struct wer_video *video, double seconds, struct wer_error *
     return check_whole(video, err);
 }
 
+// Matroska states only the length of its longest stream, rounded.
+bool wer_video_measure(struct wer_video *video, struct wer_error *err)
+{
+    if (video->decoder.stream->duration > 0)
+        return true;
+    if (!wer_video_go_to(video, WER_MAX_SECONDS, err))
+        return false;
+    double period = (double)video->info.fps.den / video->info.fps.num,
+           seconds = wer_video_time(video) + period;
+    double even = round(seconds / period) * period;
+    video->info.seconds = fabs(even - seconds) < 0.001 ? even : seconds;
+    return true;
+}
+
+void wer_video_crop(struct wer_video *video, int width, int height)
+{
+    video->crop[0] = width;
+    video->crop[1] = height;
+}
+
 double wer_video_time(const struct wer_video *video)
 {
+    if (is_empty(video->present) || video->present->pts < video->first)
+        return 0;
     return (double)(video->present->pts - video->first) * av_q2d(video->decoder.stream->time_base);
 }
 
 bool wer_video_pixels(struct wer_video *video, struct wer_image *image, struct wer_error *err)
 {
     AVFrame rgba = wer_rgba_frame(image->pixels, image->width, image->height);
-    return is_empty(video->present) ? wer_fail(err, WER_E_USAGE, "the video is not at a frame")
-                                    : wer_scaler_run(&video->scaler, video->present, &rgba, err);
+    if (is_empty(video->present))
+        return wer_fail(err, WER_E_USAGE, "the video is not at a frame");
+    AVFrame part = *video->present;
+    if (video->crop[0] > 0 && part.width == video->info.width && part.height == video->info.height) {
+        part.crop_left = (part.width - video->crop[0]) / 2 & ~1; // where chroma starts too
+        part.crop_top = (part.height - video->crop[1]) / 2 & ~1;
+        part.crop_right = part.width - video->crop[0] - part.crop_left;
+        part.crop_bottom = part.height - video->crop[1] - part.crop_top;
+    }
+    return wer_libav_check(wer_av.av_frame_apply_cropping(&part, AV_FRAME_CROP_UNALIGNED), WER_E_INPUT,
+                           err) &&
+           wer_scaler_run(&video->scaler, &part, &rgba, err);
 }
 
 void wer_video_close(struct wer_video **video)

@@ -17,13 +17,21 @@ struct wer_video_info {
     int width, height;
     struct wer_ratio fps; // nominal
     double seconds;       // as the file states it; 0 if it does not
-    bool opaque;          // its pixels have no alpha
+    double pixel_aspect;  // width over height
+    int quarter_turns;    // anticlockwise, by which a player would turn it; this reader does not
+    bool has_sound;
 };
 
 // Fails unless the first frame decodes. No frame is the present one yet.
 struct wer_video *wer_video_open(struct wer_media_input input, struct wer_error *err);
 
 struct wer_video_info wer_video_info(const struct wer_video *video);
+
+// Makes sure that `seconds` is the length of the frames, by reading to the end if the file does not state it.
+bool wer_video_measure(struct wer_video *video, struct wer_error *err);
+
+// From now on, only this much of the middle of each frame is converted.
+void wer_video_crop(struct wer_video *video, int width, int height);
 
 // Goes to the next frame. At the end it is false and err->status is WER_OK, unless the file was damaged or
 // cut short.

@@ -1,6 +1,6 @@
 #include "core/particles/element.h"
 
-#include "core/particles/maths.h"
+#include "core/particles/hearing.h"
 
 // The file's own fields, and then ever more general defaults.
 struct layers {
@@ -45,9 +45,7 @@ bool wer_element_read(struct wer_arena *arena, const cJSON *json, const cJSON *d
         if (cJSON_IsNumber(wer_json_get(holder_of(&layers, ends[i]).json, ends[i])))
             values[i]->x = values[i]->y = 0;
 
-    float heard = wer_ramp(0, element->audioprocessingbounds.x, element->audioprocessingbounds.y);
-    element->loudness =
-        element->audioprocessingmode != 0 ? powf(wer_ease(heard), element->audioprocessingexponent) : 1;
+    wer_element_hear(element, (const float[2][WER_PARTICLE_BANDS]){ 0 });
     WER_JSON_EACH (item, json, "colors") {
         vec3s colour;
         if (wer_value_vector(item, NULL, colour.raw, 3) && !WER_APPEND(arena, &element->colors, colour))

@@ -18,7 +18,8 @@
     X(maxspeed) X(reductioninner) X(reductionouter) X(variablestrength) X(separationthreshold) \
     X(neighborthreshold) X(separationfactor) X(alignmentfactor) X(cohesionfactor) X(radius) X(bouncefactor) \
     X(blendinstart) X(blendinend) X(blendoutstart) X(blendoutend) X(transforminputscale) X(transformoctaves) \
-    X(audioprocessingmode) X(audioprocessingexponent) X(length) X(minlength) X(maxlength) X(subdivision) \
+    X(audioprocessingmode) X(audioprocessingexponent) X(audioprocessingfrequencystart) \
+    X(audioprocessingfrequencyend) X(length) X(minlength) X(maxlength) X(subdivision) \
     X(segments) X(uvscale) X(uvsmoothing) X(uvscrolling) X(fadealpha) X(fadesize)
 
 // Some kinds take one of these as a number, which is then its x.
@@ -68,7 +69,7 @@ struct wer_element {
     WER_ELEMENT_WORDS(WER_MEMBER)
 #undef WER_MEMBER
 
-    float loudness;         // the factor of its audio response, which is that of silence
+    float loudness;         // the factor of its audio response, as of the last step
     WER_LIST(vec3s) colors; // of colorlist; or of layerimage, one for each of its sites
     WER_LIST(vec3s) sites;  // of layerimage, in the scene
 };

@@ -1,8 +1,10 @@
 // Particle layers: loads each one's files, brings it to its first frame, and steps it.
 #include "core/plugins/particles.h"
 
+#include "core/particles/hearing.h"
 #include "core/particles/warm.h"
 #include "core/plugins/plugins.h"
+#include "core/plugins/spectrum.h"
 
 #include <string.h>
 
@@ -53,6 +55,8 @@ static bool step_layer(struct wer_engine *engine, void *state, struct wer_error 
     if (layer->node->removed)
         return true;
     obey(engine, layer);
+    if (layer->spectrum->track)
+        wer_designs_hear(&layer->designs, layer->spectrum->bands.of16);
     double seconds = engine->dt * layer->root->design->overrides.rate;
     layer->simulation.time = (double)engine->steps / WER_STEPS_PER_SECOND;
     wer_particles_step(&layer->simulation, layer->root,
@@ -87,6 +91,7 @@ static bool load(struct wer_engine *engine, const struct wer_node *node, void *s
     struct wer_particle_layer *layer = state;
     layer->node = node;
     if (!(layer->camera = wer_engine_require(engine, WER_CAMERA, err)) ||
+        !(layer->spectrum = wer_engine_require(engine, WER_SPECTRUM, err)) ||
         !wer_designs_load(engine->config.scene, node->object, wer_engine_is_hdr(engine), &layer->designs,
                           err) ||
         !wer_particles_load_paints(engine, layer, err))

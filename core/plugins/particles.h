@@ -17,6 +17,7 @@ struct wer_particle_layer {
     uint64_t revision; // of its object, when the overrides were read
     const struct wer_node *node;
     const struct wer_camera *camera;
+    const struct wer_spectrum *spectrum;
     wer_designs designs;
     struct wer_paint **paints; // by design, and then by renderer; one with no shader is left out
     struct wer_simulation simulation;

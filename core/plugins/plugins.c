@@ -1,10 +1,15 @@
 #include "core/plugins/plugins.h"
 
+#include "core/plugins/sound.h"
+#include "core/plugins/spectrum.h"
+#include "core/plugins/video.h"
+
 bool wer_add_builtin_plugins(struct wer_engine *engine, struct wer_error *err)
 {
     static const wer_plugin plugins[] = {
         // clang-format off
         wer_objects_plugin,
+        wer_spectrum_plugin,
         wer_camera_plugin,
         wer_environment_plugin,
         wer_timeline_plugin,
@@ -14,6 +19,8 @@ bool wer_add_builtin_plugins(struct wer_engine *engine, struct wer_error *err)
         wer_particles_plugin,
         wer_bloom_plugin,
         wer_present_plugin,
+        wer_video_plugin,
+        wer_sound_plugin,
         wer_unsupported_plugin,
         // clang-format on
     };

@@ -12,8 +12,7 @@ struct wer_sound;
 
 bool wer_sound_plugin(struct wer_engine *engine, struct wer_error *err);
 
-// The component of an entity, or NULL if it is no sound object. For an object that is made while the scene
-// runs, the first call also starts it, unless it is to start silent.
+// The component of an entity, or NULL if it is no sound object.
 struct wer_sound *wer_sound_of(struct wer_engine *engine, int entity);
 
 // Resumes a paused sound, and starts any other from the top. One that is playing goes on.

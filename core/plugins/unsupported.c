@@ -21,9 +21,6 @@ static void check_object(struct wer_scene *scene, const struct wer_node *node, b
     const struct wer_object *object = node->object;
     if (object->excluded)
         return;
-    if (strcmp(object->kind, "sound") == 0)
-        wer_report(&scene->diags, WER_DIAG_SILENT,
-                   "the scene's sounds are not played: video has no sound track");
     if (!node->shown)
         return;
     // A light shows only in lit materials, which say so themselves.

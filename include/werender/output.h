@@ -1,28 +1,33 @@
-// Writing frames to a video, PNG files, a Y4M stream or a list of hashes.
+// Writing frames to a video, an animation, PNG files, a Y4M stream or a list of hashes.
 //
 // Encoding runs on its own thread, beside the caller's work on the next frame. Files appear by rename in
 // wer_writer_finish(), so a writer that is destroyed before then leaves everything as it was.
 #pragma once
 
 #include "werender/picture.h"
+#include "werender/sound.h"
 #include "werender/status.h"
 
 #include <stddef.h>
 
 enum wer_output_kind {
     WER_OUTPUT_UNKNOWN,
-    WER_OUTPUT_VIDEO,  // .mp4, .mkv, .mov
-    WER_OUTPUT_STILL,  // still.png
-    WER_OUTPUT_FRAMES, // dir/ or f%04d.png
-    WER_OUTPUT_HASHES, // .framehash
-    WER_OUTPUT_Y4M,    // .y4m, or "-" for standard output
+    WER_OUTPUT_VIDEO,     // .mp4, .mkv, .mov, .webm
+    WER_OUTPUT_ANIMATION, // .gif, .webp
+    WER_OUTPUT_STILL,     // still.png
+    WER_OUTPUT_FRAMES,    // dir/ or f%04d.png
+    WER_OUTPUT_HASHES,    // .framehash
+    WER_OUTPUT_Y4M,       // .y4m, or "-" for standard output
 };
 
 struct wer_output_opts {
     int width, height;
-    struct wer_ratio fps; // 30/1
-    double crf;           // 18: H.264 quality, 0..51, lower is better
-    const char *preset;   // "veryfast": one of x264's presets
+    struct wer_ratio fps;     // 30/1
+    const char *codec;        // NULL: the usual one for the file; docs/formats.md lists them
+    const char *pixel_format; // NULL: the usual one for the codec
+    double crf;               // -1: the usual quality for the codec; from 0, lower is better
+    const char *preset;       // "veryfast": effort, as one of x264's presets
+    int sound_bit_rate;       // 192000
 };
 
 struct wer_writer;
@@ -37,6 +42,15 @@ struct wer_writer *wer_writer_open(const char *path, const struct wer_output_opt
 
 // Copies the picture and queues it. A failure may belong to an earlier frame.
 bool wer_writer_write(struct wer_writer *writer, const struct wer_picture *picture, struct wer_error *err);
+
+// The same, with the sound that plays during it. A video has a sound track if its first frame has samples;
+// other outputs drop them.
+bool wer_writer_write_with_sound(struct wer_writer *writer, const struct wer_picture *picture,
+                                 struct wer_samples sound, struct wer_error *err);
+
+// For a video or an animation: waits for the queue, and tells the size of the whole file, which is not in
+// place yet.
+bool wer_writer_complete(struct wer_writer *writer, int64_t *bytes, struct wer_error *err);
 
 // Waits for the queue, completes the output and puts it in place.
 bool wer_writer_finish(struct wer_writer *writer, struct wer_error *err);

@@ -6,6 +6,7 @@
 
 #include "werender/picture.h"
 #include "werender/scene.h"
+#include "werender/sound.h"
 
 enum wer_fit { WER_FIT_COVER, WER_FIT_CONTAIN, WER_FIT_STRETCH };
 enum wer_backend { WER_BACKEND_AUTO, WER_BACKEND_EGL, WER_BACKEND_OSMESA };
@@ -66,6 +67,10 @@ struct wer_renderer *wer_renderer_create(struct wer_scene *scene, const struct w
 
 // Draws the next of opts.frames frames. Its pixels are opaque, and stay valid until the next call.
 bool wer_renderer_next(struct wer_renderer *renderer, struct wer_picture *picture, struct wer_error *err);
+
+// The sound that plays during the frame just drawn, valid until the next is. It has no samples if the option
+// `sound` is off, or the scene has none. The picture stays valid.
+bool wer_renderer_sound(struct wer_renderer *renderer, struct wer_samples *sound, struct wer_error *err);
 
 // Makes a later frame the next one. Those between are drawn only as far as it feeds on them.
 bool wer_renderer_skip_to(struct wer_renderer *renderer, int64_t frame, struct wer_error *err);

@@ -1,0 +1,2 @@
+#define WER_SHADE(texel) texel
+#include "werender/image_fragment.h"

@@ -1,0 +1,100 @@
+#include "core/format/user_texture.h"
+
+#include "core/format/picture_file.h"
+#include "core/format/texture.h"
+#include "core/format/wrapper.h"
+#include "core/media/track.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool take_image(struct wer_arena *arena, const struct wer_image *image, const int *shape,
+                       struct wer_texture *texture, struct wer_error *err)
+{
+    int size[2] = { image->width, image->height };
+    if (shape)
+        wer_crop_to_shape(size, shape);
+    size_t row = (size_t)size[0] * 4;
+    uint8_t *pixels = wer_arena_alloc(arena, size[1], row);
+    for (size_t y = 0; pixels && y < (size_t)size[1]; y++)
+        memcpy(pixels + y * row,
+               image->pixels +
+                   ((y + (image->height - size[1]) / 2) * image->width + (image->width - size[0]) / 2) * 4,
+               row);
+    texture->wants_mips = true;
+    return (pixels && wer_texture_add_page(arena, texture, size[0], size[1],
+                                           (struct wer_bytes){ pixels, row * size[1] })) ||
+           wer_fail_memory(err);
+}
+
+static bool take_file(struct wer_arena *arena, struct wer_bytes file, const int *shape,
+                      struct wer_texture *texture, struct wer_error *err)
+{
+    struct wer_image image;
+    bool is_gif = file.size > 3 && memcmp(file.data, "GIF", 3) == 0;
+    if (is_gif || !wer_picture_decode(file, &image, err))
+        return (wer_texture_add_page(arena, texture, 1, 1, file) || wer_fail_memory(err)) &&
+               wer_texture_open_video(arena, texture, shape, err);
+    bool ok = take_image(arena, &image, shape, texture, err);
+    wer_image_free(&image);
+    return ok;
+}
+
+// `source` is a system texture's name, or else a file's.
+static bool take(struct wer_scene *scene, const char *source, bool system, const int *shape,
+                 struct wer_texture *texture, struct wer_error *err)
+{
+    if (system && strcmp(source, WER_WALLPAPER_PICTURE) == 0)
+        return take_file(&scene->arena, scene->wallpaper.picture, shape, texture, err);
+    if (system)
+        return take_image(&scene->arena, &scene->track->cover, shape, texture, err);
+    const struct wer_file *file = wer_files_read(&scene->wallpaper.files, source, err);
+    return file &&
+           (take_file(&scene->arena, file->bytes, shape, texture, err) || wer_fail_in(err, "%s", source));
+}
+
+// One track plays, so there is never a previous cover.
+static bool has_system_texture(const struct wer_scene *scene, const char *name)
+{
+    return strcmp(name, "$mediaThumbnail") == 0
+               ? scene->track && scene->track->cover.pixels
+               : strcmp(name, WER_WALLPAPER_PICTURE) == 0 && scene->wallpaper.picture.size;
+}
+
+bool wer_user_texture_apply(struct wer_scene *scene, const cJSON *entry, const char **slot,
+                            struct wer_error *err)
+{
+    const char *name = cJSON_IsString(entry) ? entry->valuestring : wer_json_text(entry, "name");
+    bool system = name && *name == '$';
+    const char *source = !name    ? NULL
+                         : system ? (has_system_texture(scene, name) ? name : NULL)
+                                  : wer_json_text(wer_json_get(scene->general.properties, name), "value");
+    if (!source)
+        return true;
+    const char *key = wer_arena_printf(&scene->arena, *slot ? "%s in place of %s" : "%s", source, *slot);
+    struct wer_texture *texture = key ? wer_table_get(&scene->textures, key) : NULL;
+    if (texture) {
+        *slot = key;
+        return true;
+    }
+
+    const struct wer_texture *old =
+        *slot && !wer_texture_is_target(*slot) ? wer_texture_load(scene, *slot, err) : NULL;
+    if (!key || !(texture = WER_NEW(&scene->arena, struct wer_texture, 1)))
+        return wer_fail_memory(err);
+    *texture = (struct wer_texture){ .name = key, .flags = old ? old->flags & WER_TEX_CLAMP : WER_TEX_CLAMP };
+    if (old)
+        memcpy(texture->layout_size, wer_tex_layout_size(old), sizeof(texture->layout_size));
+    if (take(scene, source, system, old ? texture->layout_size : NULL, texture, err)) {
+        *slot = key;
+        return wer_table_set(&scene->textures, &scene->arena, key, texture) || wer_fail_memory(err);
+    }
+    if (err->status == WER_E_SYSTEM)
+        return false;
+    // A path on the author's disk is left in many a project.json, and everyone else sees the old texture.
+    bool elsewhere = !system && (strchr(source, ':') || !wer_path_is_contained(source));
+    wer_report(&scene->diags, elsewhere ? WER_DIAG_STAND_IN : WER_DIAG_TEXTURE_SKIPPED,
+               "the user texture %s: %s%s", name, err->message,
+               elsewhere ? "; the scene's own picture is drawn" : "");
+    return true;
+}

@@ -1,0 +1,289 @@
+#include "core/plugins/sound.h"
+
+#include "core/base/random.h"
+#include "core/base/scalar.h"
+#include "core/media/playlist.h"
+#include "core/media/track.h"
+#include "core/plugins/objects.h"
+
+#include <string.h>
+
+#define SOUND "sound"
+#define MIX "mix"
+#define MONO_GAIN 0.596f // as measured in Wallpaper Engine
+#define FASTEST 16.0     // speed, and the inverse of the slowest, at which there is sound
+
+struct wer_sound {
+    struct wer_engine *engine;
+    const struct wer_node *node; // NULL for the user's track
+    struct wer_playlist list;
+    enum { STOPPED, PLAYING, PAUSED } state;
+    int64_t origin, paused_at; // steps; without its pauses, it would have begun at the first
+    float gain;                // at the end of what has been mixed; below 0 if nothing has
+};
+
+// Samples are numbered from scene time 0, at `rate` for each second of it. So a clip that starts late has
+// the very samples that a longer one has there.
+struct mix {
+    int sounds; // the component
+    bool on;
+    double rate;
+    WER_LIST(struct wer_sound *) voices;
+    float (*pairs)[2], (*spare)[2];
+    int64_t first;          // the number of pairs[0]
+    int count, taken, room; // of pairs
+};
+
+static struct mix *mix_of(struct wer_engine *engine)
+{
+    struct wer_error absent;
+    return wer_world_get(&engine->world, WER_SCENE_ENTITY, wer_world_find(&engine->world, MIX, &absent));
+}
+
+static bool is_wanted(const struct wer_engine *engine)
+{
+    const struct wer_render_opts *opts = &engine->config.opts;
+    return opts->sound && opts->speed <= FASTEST && opts->speed >= 1 / FASTEST;
+}
+
+static bool is_heard(const struct wer_sound *sound)
+{
+    return is_wanted(sound->engine) &&
+           (!sound->node || !(sound->node->object->excluded || sound->engine->config.scene->track));
+}
+
+static void report_failure(void *user, const struct wer_playlist_file *file, const struct wer_error *err)
+{
+    const struct wer_sound *sound = user;
+    wer_report(&sound->engine->config.scene->diags,
+               is_heard(sound) ? WER_DIAG_SOUND_SKIPPED : WER_DIAG_SILENT, "the sound %s: %s", file->name,
+               err->message);
+}
+
+void wer_sound_play(struct wer_sound *sound)
+{
+    const struct wer_engine *engine = sound->engine;
+    if (sound->list.count == 0 || wer_sound_is_playing(sound))
+        return;
+    if (sound->state == PAUSED) {
+        sound->origin += engine->steps - sound->paused_at;
+    } else {
+        uint64_t seed = engine->config.opts.seed;
+        seed = wer_random_next(&seed) + (uint32_t)(sound->node ? sound->node->object->id : 0) +
+               ((uint64_t)engine->steps << 32);
+        wer_playlist_restart(&sound->list, wer_random_next(&seed));
+        sound->origin = engine->steps;
+    }
+    sound->state = PLAYING;
+}
+
+void wer_sound_pause(struct wer_sound *sound)
+{
+    if (wer_sound_is_playing(sound)) {
+        sound->state = PAUSED;
+        sound->paused_at = sound->engine->steps;
+    }
+}
+
+void wer_sound_stop(struct wer_sound *sound)
+{
+    sound->state = STOPPED;
+    wer_playlist_rest(&sound->list);
+}
+
+bool wer_sound_is_playing(struct wer_sound *sound)
+{
+    double played = (double)(sound->engine->steps - sound->origin) / WER_STEPS_PER_SECOND;
+    if (sound->state == PLAYING && wer_playlist_has_ended(&sound->list, played))
+        wer_sound_stop(sound);
+    return sound->state == PLAYING;
+}
+
+static void release(void *sound)
+{
+    wer_sound_stop(sound);
+}
+
+static bool enlist(struct wer_engine *engine, struct wer_sound *sound)
+{
+    struct mix *mix = mix_of(engine);
+    sound->engine = engine;
+    sound->gain = -1;
+    sound->list.rate = mix->rate;
+    sound->list.fail = report_failure;
+    sound->list.user = sound;
+    return wer_arena_own(&engine->arena, release, sound) &&
+           (!is_heard(sound) || sound->list.count == 0 || WER_APPEND(&engine->arena, &mix->voices, sound));
+}
+
+static bool load(struct wer_engine *engine, const struct wer_node *node, struct wer_sound *sound)
+{
+    const struct wer_object *object = node->object;
+    double video_seconds = engine->config.scene->wallpaper.seconds; // a video wallpaper's sound loops with it
+    struct wer_fields fields = object->fields;
+    int mode = wer_index_of(wer_get_string(fields, "playbackmode", ""),
+                            (const char *[]){ "loop", "random", "single", NULL });
+    *sound = (struct wer_sound){
+        .engine = engine,
+        .node = node,
+        .list = { .mode = WER_MAX(mode, 0),
+                  .wait = { wer_get_float(fields, "mintime", 1), wer_get_float(fields, "maxtime", 5) },
+                  .mono_gain = video_seconds > 0 ? 1 : MONO_GAIN },
+    };
+    WER_LIST(struct wer_playlist_file) files = { 0 };
+    const cJSON *names = wer_json_get(fields.json, "sound");
+    for (const cJSON *name = cJSON_IsArray(names) ? names->child : names; cJSON_IsString(name);
+         name = name == names ? NULL : name->next) {
+        struct wer_error err;
+        const struct wer_file *found =
+            wer_files_read(&engine->config.scene->wallpaper.files, name->valuestring, &err);
+        struct wer_playlist_file file = { .name = name->valuestring,
+                                          .lasts = video_seconds,
+                                          .measured = video_seconds > 0,
+                                          .input.bytes = found ? found->bytes : (struct wer_bytes){ 0 } };
+        if (found && !WER_APPEND(&engine->arena, &files, file))
+            return false;
+        if (!found && !object->excluded)
+            wer_report(&engine->config.scene->diags,
+                       is_heard(sound) ? WER_DIAG_SOUND_SKIPPED : WER_DIAG_SILENT, "the sound %s",
+                       err.message);
+    }
+    sound->list.files = files.items;
+    sound->list.count = files.count;
+    if (!wer_get_bool(fields, "startsilent", false))
+        wer_sound_play(sound);
+    return enlist(engine, sound);
+}
+
+static bool adopt(struct wer_engine *engine, void *state, int entity, struct wer_node *node,
+                  struct wer_error *err)
+{
+    const struct mix *mix = state;
+    struct wer_sound *sound = wer_world_add(&engine->world, entity, mix->sounds, err);
+    if (!sound || !(load(engine, node, sound) || wer_fail_memory(err)))
+        return false;
+    if (engine->steps > 0 && !mix->on && mix->voices.count > 0)
+        wer_report(&engine->config.scene->diags, WER_DIAG_SOUND_SKIPPED,
+                   "the sounds that scripts add to a scene which starts with none");
+    return true;
+}
+
+struct wer_sound *wer_sound_of(struct wer_engine *engine, int entity)
+{
+    return wer_world_get(&engine->world, entity, mix_of(engine)->sounds);
+}
+
+static int64_t sample_at_step(const struct mix *mix, int64_t step)
+{
+    return llround((double)step * mix->rate / WER_STEPS_PER_SECOND);
+}
+
+// A change of volume is spread over the step, since a jump would click.
+static void add_voice(const struct mix *mix, struct wer_sound *sound, int64_t from, int64_t to)
+{
+    float volume = !sound->node           ? 1
+                   : sound->node->removed ? 0
+                                          : wer_get_float(sound->node->object->fields, "volume", 1);
+    float gain = fminf(volume * volume, 1), before = sound->gain < 0 ? gain : sound->gain;
+    int64_t first = WER_MAX(from, mix->first);
+    sound->gain = gain;
+    if (sound->state != PLAYING || first >= to || (gain == 0 && before == 0))
+        return;
+    wer_playlist_read(&sound->list, first - sample_at_step(mix, sound->origin), mix->spare,
+                      (int)(to - first));
+    for (int64_t at = first; at < to; at++)
+        for (int side = 0; side < 2; side++)
+            mix->pairs[at - mix->first][side] +=
+                mix->spare[at - first][side] * wer_mix(before, gain, (float)(at - from) / (float)(to - from));
+}
+
+// Mixes from this step to the next.
+static bool mix_step(struct wer_engine *engine, void *state, struct wer_error *err)
+{
+    struct mix *mix = state;
+    mix->first += mix->taken;
+    mix->count -= mix->taken;
+    memmove(mix->pairs, mix->pairs + mix->taken, mix->count * sizeof(*mix->pairs));
+    mix->taken = 0;
+
+    int64_t from = sample_at_step(mix, engine->steps), to = sample_at_step(mix, engine->steps + 1);
+    if (to - mix->first > mix->room)
+        return wer_fail(err, WER_E_USAGE, "the sound of each frame must be taken");
+    int count = (int)WER_MAX(to - mix->first, 0);
+    memset(mix->pairs + mix->count, 0, (count - mix->count) * sizeof(*mix->pairs));
+    for (int i = 0; i < mix->voices.count; i++)
+        add_voice(mix, mix->voices.items[i], from, to);
+    for (int i = 2 * mix->count; i < 2 * count; i++)
+        mix->pairs[i / 2][i % 2] = WER_CLAMP(mix->pairs[i / 2][i % 2], -1, 1);
+    mix->count = count;
+    return true;
+}
+
+static int64_t samples_before(const struct wer_engine *engine, int64_t frame)
+{
+    struct wer_ratio fps = engine->config.opts.fps;
+    return llround((double)frame * WER_SOUND_RATE * fps.den / fps.num);
+}
+
+bool wer_mix_is_on(struct wer_engine *engine)
+{
+    return mix_of(engine)->on;
+}
+
+struct wer_samples wer_mix_take(struct wer_engine *engine, int64_t frame)
+{
+    struct mix *mix = mix_of(engine);
+    int count = (int)WER_MIN(samples_before(engine, frame + 1) - samples_before(engine, frame),
+                             mix->count - mix->taken);
+    if (!mix->on)
+        return (struct wer_samples){ 0 };
+    mix->taken += count;
+    return (struct wer_samples){ (const float(*)[2])mix->pairs + mix->taken - count, count };
+}
+
+static bool play_track(struct wer_engine *engine, const struct wer_track *track)
+{
+    struct wer_sound *sound = WER_NEW(&engine->arena, struct wer_sound, 1);
+    struct wer_playlist_file *file = WER_NEW(&engine->arena, struct wer_playlist_file, 1);
+    if (!sound || !file)
+        return false;
+    *file = (struct wer_playlist_file){ track->input.path, track->input, .lasts = track->seconds,
+                                        .measured = true };
+    sound->list = (struct wer_playlist){ .files = file, .count = 1, .mode = WER_PLAY_SINGLE, .mono_gain = 1 };
+    bool ok = enlist(engine, sound);
+    wer_sound_play(sound);
+    return ok;
+}
+
+static bool start(struct wer_engine *engine, void *state, struct wer_error *err)
+{
+    struct mix *mix = state;
+    struct wer_scene *scene = engine->config.scene;
+    bool any = scene->track || engine->world.components.items[mix->sounds].data.count > 0;
+    if (scene->track && !play_track(engine, scene->track))
+        return wer_fail_memory(err);
+    if (any && engine->config.opts.sound && !is_wanted(engine))
+        wer_report(&scene->diags, WER_DIAG_SILENT, "there is no sound at a speed above %g, or below 1/%g",
+                   FASTEST, FASTEST);
+    if (!(mix->on = mix->voices.count > 0))
+        return true;
+
+    int step = (int)sample_at_step(mix, 1) + 2;
+    mix->first = llround(engine->config.opts.start * mix->rate);
+    mix->room = (int)samples_before(engine, 1) + 3 * step;
+    mix->pairs = wer_arena_alloc(&engine->arena, mix->room, sizeof(*mix->pairs));
+    mix->spare = wer_arena_alloc(&engine->arena, step, sizeof(*mix->spare));
+    return ((mix->pairs && mix->spare) || wer_fail_memory(err)) && mix_step(engine, mix, err) &&
+           wer_engine_add_system(engine, WER_STAGE_STEP, mix_step, mix, err);
+}
+
+bool wer_sound_plugin(struct wer_engine *engine, struct wer_error *err)
+{
+    struct mix *mix = wer_engine_provide(engine, MIX, sizeof(*mix), err);
+    if (!mix ||
+        (mix->sounds = wer_world_register(&engine->world, SOUND, sizeof(struct wer_sound), NULL, err)) < 0)
+        return false;
+    mix->rate = WER_SOUND_RATE / engine->config.opts.speed;
+    return wer_adopt_objects(engine, "sound", adopt, mix, err) &&
+           wer_engine_add_system(engine, WER_STAGE_START, start, mix, err);
+}

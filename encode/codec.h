@@ -1,0 +1,45 @@
+// The codecs, what each can hold, and which files can hold it. None of this loads a library.
+#pragma once
+
+#include "core/base/error.h"
+#include "werender/output.h"
+
+#include <libavutil/pixfmt.h>
+
+enum { WER_PRESETS = 10 };
+
+struct wer_codec {
+    const char *name;
+    const char *encoder; // FFmpeg's; NULL for our own
+    const char *endings; // of the files that hold it; it is the default of those that no earlier codec has
+    unsigned pixels;     // a bit for each of the pixel formats; the lowest is its default
+    int least_side, most_side;
+    double fastest, slowest; // frames a second
+
+    struct {
+        double usual, poor, worst; // all 0 if nothing is lost
+        double halving;            // about how much more makes the file half as large
+    } crf;
+    const char *options;                    // for the encoder, as key=value,...
+    const char *crf_option, *preset_option; // their names there
+    const char *const presets[WER_PRESETS]; // what stands for each of x264's, if not the same
+};
+
+struct wer_pixel_format {
+    const char *name;
+    enum AVPixelFormat format;
+    int width_step, height_step;
+};
+
+struct wer_encoding {
+    const struct wer_codec *codec;
+    const struct wer_pixel_format *pixels; // NULL for a codec that has no choice
+    double crf;
+};
+
+// What the options mean for a video or an animation. A size of 0 is not checked.
+bool wer_choose_encoding(const char *path, const struct wer_output_opts *opts, struct wer_encoding *encoding,
+                         struct wer_error *err);
+
+// From 0 for x264's fastest preset; or -1.
+int wer_preset_index(const char *name);
