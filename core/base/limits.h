@@ -13,6 +13,10 @@ enum {
     WER_MAX_SECONDS = 432000,     // of scene time; Wallpaper Engine's clock wraps here
     WER_SLOTS = 10,               // g_Texture0 to g_Texture9
 
+    WER_MAX_BONES = 1024,        // of one model; also its texture channels
+    WER_MAX_ANIMATIONS = 1024,   // layers of animation on one object
+    WER_MAX_TRIANGLES = 8000000, // of one primitive
+
     WER_MAX_PARTICLES = 2000000,      // alive in one layer, and quads that it draws
     WER_MAX_PARTICLE_SYSTEMS = 20000, // running in one layer, event children included
     WER_MAX_PARTICLE_FILES = 256,     // of one layer, counting each use as a child

@@ -46,6 +46,7 @@ bool wer_engine_add_system(struct wer_engine *engine, enum wer_stage stage, wer_
 
 static bool run_stage(struct wer_engine *engine, enum wer_stage stage, struct wer_error *err)
 {
+    engine->stage = stage;
     for (int i = 0; i < engine->systems[stage].count; i++) {
         struct wer_system_entry system = engine->systems[stage].items[i];
         if (!system.run(engine, system.state, err))
@@ -104,6 +105,13 @@ float wer_engine_step_fraction(const struct wer_engine *engine)
 {
     int64_t ahead = engine->steps * WER_SECOND - engine->time * WER_STEPS_PER_SECOND;
     return ahead <= WER_STEPS_PER_SECOND ? 1 : 1 - (float)((double)ahead / (double)WER_SECOND);
+}
+
+struct wer_moment wer_engine_moment(const struct wer_engine *engine)
+{
+    if (engine->stage == WER_STAGE_DRAW)
+        return (struct wer_moment){ wer_engine_seconds(engine), wer_engine_step_fraction(engine) };
+    return (struct wer_moment){ (double)engine->steps / WER_STEPS_PER_SECOND, 1 };
 }
 
 bool wer_engine_tick(struct wer_engine *engine, int64_t nanoseconds, struct wer_error *err)

@@ -54,6 +54,7 @@ struct wer_engine {
     int64_t frame_count; // ticks so far
     bool started, running;
     bool more_to_adopt;
+    enum wer_stage stage; // that is running, or ran last
 
     WER_LIST(wer_plugin) plugins;
     WER_LIST(struct wer_system_entry) systems[WER_STAGES];
@@ -91,6 +92,14 @@ static inline double wer_engine_seconds(const struct wer_engine *engine)
 
 // How far the present lies between the last step but one (0) and the last (1).
 float wer_engine_step_fraction(const struct wer_engine *engine);
+
+// What the running stage deals with: the frame's exact time while drawing, and else the last step.
+struct wer_moment {
+    double seconds;
+    float fraction; // of that step
+};
+
+struct wer_moment wer_engine_moment(const struct wer_engine *engine);
 
 // For plugins: zeroed state that lives as long as the engine.
 void *wer_engine_alloc(struct wer_engine *engine, size_t size, struct wer_error *err);

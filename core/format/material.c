@@ -136,6 +136,10 @@ bool wer_material_load(struct wer_scene *scene, const char *path, struct wer_mat
                                                       : WER_BLEND_REPLACE,
         .cull = strcmp(wer_get_string(pass, "cullmode", "normal"), "nocull") != 0,
     };
+    bool writes = material->blend == WER_BLEND_REPLACE &&
+                  strcmp(wer_get_string(pass, "depthwrite", ""), "disabled") != 0;
+    if (strcmp(wer_get_string(pass, "depthtest", ""), "disabled") != 0)
+        material->depth = writes ? WER_DEPTH_WRITE : WER_DEPTH_TEST;
     if (!material->shader)
         return wer_fail(err, WER_E_INPUT, "%s: the material names no shader", path);
     if (strcmp(blending, "alphatocoverage") == 0 &&

@@ -12,6 +12,8 @@ enum wer_blend {
     WER_BLEND_PREMULTIPLIED, // as translucent, for a source that is already multiplied by its alpha
 };
 
+enum wer_depth { WER_DEPTH_OFF, WER_DEPTH_TEST, WER_DEPTH_WRITE }; // the last tests too
+
 struct wer_combo {
     const char *name; // upper case
     int value;
@@ -27,6 +29,7 @@ struct wer_material {
     wer_combos combos;
     wer_levels levels; // the objects that give constants; the last with a key counts
     enum wer_blend blend;
+    enum wer_depth depth;
     bool cull;
 };
 

@@ -36,6 +36,8 @@ struct wer_scene {
     const char *path;
     struct wer_scene_opts opts;
 
+    WER_LIST(struct wer_given_mesh *) given_meshes; // by wer_scene_add_mesh()
+
     // Of an engine's own copy.
     struct wer_scene *original;
     struct wer_lives lives;

@@ -42,7 +42,12 @@ void wer_place_node(struct wer_engine *engine, const struct wer_objects *objects
     for (struct wer_node *up = node; up; up = wer_world_get(&engine->world, up->parent, objects->node)) {
         if (up->revision != up->object->revision)
             read_node(up);
-        node->world = glms_mat4_mul(wer_pose_matrix(up->pose), node->world);
+        mat4s local = wer_pose_matrix(up->pose);
+        for (const struct wer_mover *mover = up->movers; mover < up->movers + WER_MOVERS; mover++) {
+            local = mover->move ? mover->move(mover->state, up, local) : local;
+            node->moves |= mover->move != NULL;
+        }
+        node->world = glms_mat4_mul(local, node->world);
         node->shown &= up->visible && !up->removed;
         node->moves |= up->pose_varies;
         node->root = up;
@@ -67,7 +72,7 @@ static bool offer(struct wer_engine *engine, const struct wer_objects *self, str
                   int entity, struct wer_error *err)
 {
     struct wer_node *node = wer_world_get(&engine->world, entity, self->node);
-    return !node || strcmp(node->object->kind, adoption.kind) != 0 ||
+    return !node || (adoption.kind && strcmp(node->object->kind, adoption.kind) != 0) ||
            adoption.adopt(engine, adoption.state, entity, node, err);
 }
 

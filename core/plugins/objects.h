@@ -7,10 +7,20 @@
 #define WER_NODE "node"
 #define WER_OBJECTS "objects"
 
+// What else moves a node within its parent's space: each takes its matrix so far, in this order.
+enum { WER_MOVER_CONTROLLER, WER_MOVER_ORBIT, WER_MOVER_ATTACHMENT, WER_MOVERS };
+
+struct wer_node;
+struct wer_mover {
+    mat4s (*move)(const void *state, const struct wer_node *node, mat4s local); // or NULL
+    const void *state;
+};
+
 struct wer_node {
     struct wer_object *object;
     int parent;   // entity, or WER_NONE
     bool removed; // by a script
+    struct wer_mover movers[WER_MOVERS];
 
     // Read from the object whenever its revision has grown.
     uint64_t revision;
@@ -41,6 +51,7 @@ struct wer_adoption {
 };
 
 // For a kind's plugin: has `adopt` called for each object of the kind, now and whenever a script makes one.
+// A NULL kind stands for them all.
 bool wer_adopt_objects(struct wer_engine *engine, const char *kind, wer_adopter adopt, void *state,
                        struct wer_error *err);
 

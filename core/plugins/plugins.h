@@ -5,12 +5,17 @@
 #include "core/engine/engine.h"
 
 bool wer_objects_plugin(struct wer_engine *engine, struct wer_error *err);
+bool wer_bodies_plugin(struct wer_engine *engine, struct wer_error *err);
+bool wer_orbit_plugin(struct wer_engine *engine, struct wer_error *err);
+bool wer_controllers_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_camera_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_environment_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_timeline_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_layers_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_image_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_shape_plugin(struct wer_engine *engine, struct wer_error *err);
+bool wer_models_plugin(struct wer_engine *engine, struct wer_error *err);
+bool wer_lights_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_particles_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_bloom_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_present_plugin(struct wer_engine *engine, struct wer_error *err);

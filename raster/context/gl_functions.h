@@ -19,7 +19,9 @@
     X(glGetString) X(glGetUniformBlockIndex) X(glGetUniformLocation) X(glLinkProgram) X(glPixelStorei) \
     X(glReadPixels) X(glScissor) X(glSamplerParameteri) X(glShaderSource) X(glTexImage2D) X(glTexImage3D) \
     X(glTexParameteri) X(glUniform1i) X(glUniformBlockBinding) X(glUseProgram) X(glVertexAttrib4fv) \
-    X(glVertexAttribPointer) X(glViewport)
+    X(glVertexAttribPointer) X(glViewport) X(glBindRenderbuffer) X(glDeleteRenderbuffers) X(glDepthFunc) \
+    X(glDepthMask) X(glDrawBuffer) X(glFramebufferRenderbuffer) X(glGenRenderbuffers) X(glPolygonMode) \
+    X(glPolygonOffset) X(glReadBuffer) X(glRenderbufferStorageMultisample)
 // clang-format on
 
 struct wer_gl {
