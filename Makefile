@@ -12,6 +12,7 @@ CFLAGS ?= -O3 -g
 
 # Without contraction, arithmetic gives the same bits on every CPU.
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I. -Iinclude -pthread -ffp-contract=off -fno-math-errno
+LANGUAGE += $(addprefix -isystem /usr/include/,freetype2 harfbuzz webkitgtk-4.1)
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef -Wpointer-arith \
     -Wfloat-conversion -Wwrite-strings
 

@@ -193,8 +193,8 @@ static void what_is_not_drawn_is_named(void **state)
     const struct {
         const char *object;
         int left_out;
-    } cases[] = { { "'text': 'hello'", 1 },
-                  { "'text': 'hello', 'visible': false", 0 },
+    } cases[] = { { "'text': 'hello', 'font': 'fonts/absent.ttf'", 1 },
+                  { "'text': 'hello', 'font': 'fonts/absent.ttf', 'visible': false", 0 },
                   { "'model': 'm.mdl'", 1 },
                   { "'sound': ['s.mp3']", 0 },
                   { "'visible': {'script': 'x', 'value': false}", 1 },

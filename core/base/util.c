@@ -5,6 +5,11 @@
 #include <string.h>
 #include <time.h>
 
+bool wer_same_bytes(const void *a, const void *b, size_t size)
+{
+    return memcmp(a, b, size) == 0;
+}
+
 bool wer_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

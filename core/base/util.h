@@ -23,6 +23,9 @@ struct wer_bytes {
     size_t size;
 };
 
+// For structs with no padding, where floats that differ in any bit count as different.
+bool wer_same_bytes(const void *a, const void *b, size_t size);
+
 bool wer_starts_with(const char *text, const char *prefix);
 
 // Ignores ASCII case, as file endings do on Windows.

@@ -240,3 +240,18 @@ void wer_scene_close(struct wer_scene **scene)
     free(*scene);
     *scene = NULL;
 }
+
+void wer_scene_note_system_file(struct wer_scene *scene, const char *path)
+{
+    scene = scene->original ? scene->original : scene;
+    for (int i = 0; i < scene->system_files.count; i++)
+        if (strcmp(scene->system_files.items[i], path) == 0)
+            return;
+    const char *copy = wer_arena_printf(&scene->arena, "%s", path);
+    (void)(copy && WER_APPEND(&scene->arena, &scene->system_files, copy));
+}
+
+struct wer_strings wer_scene_system_files(const struct wer_scene *scene)
+{
+    return (struct wer_strings){ scene->system_files.items, scene->system_files.count };
+}

@@ -32,6 +32,8 @@ struct wer_scene {
     WER_LIST(struct wer_object) objects;
     struct wer_table objects_by_id;
 
+    wer_names system_files; // that its pictures depend on
+
     // How it was opened.
     const char *path;
     struct wer_scene_opts opts;
@@ -48,6 +50,8 @@ struct wer_scene {
 
 // A copy for an engine, which writes live values into it. Its diagnostics go to the original.
 struct wer_scene *wer_scene_fork(struct wer_scene *scene, struct wer_error *err);
+
+void wer_scene_note_system_file(struct wer_scene *scene, const char *path);
 
 // All but the index and the parent. Fails only for lack of memory.
 bool wer_object_read(struct wer_scene *scene, const cJSON *json, struct wer_object *object);

@@ -71,6 +71,7 @@ struct wer_texture {
     struct wer_video *video; // of a loaded video texture, standing at the frame that is its pixels
     WER_LIST(struct wer_tex_variant) variants;
     int layout_size[2];                  // that of the texture whose place it takes, or zeros
+    bool steady;      // it has a version, but is not expected to change
     int image_size[2];                   // the picture on the first page, without its padding
     int picture_size[2];                 // what a layer shows: the image, or one frame of a sheet
     WER_LIST(struct wer_tex_page) pages; // never empty

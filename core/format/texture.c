@@ -72,6 +72,17 @@ static bool read_tex(struct wer_scene *scene, struct wer_bytes file, struct wer_
     return wer_texture_open_video(&scene->arena, texture, NULL, err);
 }
 
+void wer_texture_show(struct wer_texture *texture, const struct wer_image *image)
+{
+    texture->image_size[0] = texture->picture_size[0] = image->width;
+    texture->image_size[1] = texture->picture_size[1] = image->height;
+    texture->pages.items[0].levels.items[0] =
+        (struct wer_tex_level){ image->width, image->height, .depth = 1,
+                                .data = { image->pixels,
+                                          wer_format_bytes(image->format, image->width, image->height) } };
+    texture->version++;
+}
+
 static bool find(struct wer_scene *scene, const char *name, const char *path, struct wer_texture *texture,
                  struct wer_error *err)
 {

@@ -21,3 +21,6 @@ void wer_crop_to_shape(int size[2], const int shape[2]);
 // Adds a page of raw pixels, which must outlive the texture. The first page sets the texture's sizes.
 bool wer_texture_add_page(struct wer_arena *arena, struct wer_texture *texture, int width, int height,
                           struct wer_bytes pixels);
+
+// Gives a texture of one raw RGBA page new pixels, which must live until the next frame has been drawn.
+void wer_texture_show(struct wer_texture *texture, const struct wer_image *image);

@@ -75,6 +75,11 @@ static cJSON_bool is_numeric(const cJSON *value)
            (cJSON_IsString(value) && parse_components(value->valuestring, &first, 1) == 1);
 }
 
+static cJSON_bool is_spelled(const cJSON *value)
+{
+    return cJSON_IsString(value) || cJSON_IsNumber(value) || cJSON_IsBool(value);
+}
+
 static double scalar(const cJSON *value)
 {
     value = cJSON_IsArray(value) ? value->child : value;
@@ -140,6 +145,11 @@ const char *wer_get_string(struct wer_fields fields, const char *key, const char
 {
     const cJSON *value = unwrap(wer_json_get(fields.json, key), fields.properties, cJSON_IsString);
     return cJSON_IsString(value) ? value->valuestring : fallback;
+}
+
+const char *wer_get_text(struct wer_fields fields, const char *key, char buffer[32])
+{
+    return wer_value_spelling(unwrap(wer_json_get(fields.json, key), fields.properties, is_spelled), buffer);
 }
 
 bool wer_get_varies(struct wer_fields fields, const char *key)

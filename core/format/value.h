@@ -24,6 +24,9 @@ float wer_get_float(struct wer_fields fields, const char *key, float fallback);
 int wer_get_int(struct wer_fields fields, const char *key, int fallback);
 const char *wer_get_string(struct wer_fields fields, const char *key, const char *fallback);
 
+// A string, or a number or a boolean spelled into `buffer`; else "".
+const char *wer_get_text(struct wer_fields fields, const char *key, char buffer[32]);
+
 // Leaves `out` alone, and returns false, if nothing usable is there. Missing components are 0.
 bool wer_get_vector(struct wer_fields fields, const char *key, float *out, int count);
 

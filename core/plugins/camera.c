@@ -248,6 +248,8 @@ static void fit_to_output(struct rig *rig, const struct wer_render_opts *opts)
         }
         double cut = fmax(fmin(opts->focus[axis] * whole - output[axis] / 2.0, whole - output[axis]), 0);
         cut = scale == 1 ? floor(cut) : cut; // half a pixel would blur a picture that is shown 1:1
+        rig->camera->cropped[axis].raw[axis] = (float)(cut / scale);
+        rig->camera->cropped[!axis].raw[axis] = (float)((whole - output[axis] - cut) / scale);
         rig->crop.raw[axis][axis] = (float)(whole / output[axis]);
         rig->crop.raw[3][axis] = (float)((whole - output[axis] - 2 * cut) / output[axis] * (axis ? -1 : 1));
     }

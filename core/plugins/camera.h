@@ -7,6 +7,7 @@
 
 struct wer_camera {
     int size[2];      // pixels of the scene's surface: the output, less the bars that "contain" leaves
+    vec2s cropped[2]; // scene units that the fit cuts off at the left and bottom, and at the right and top
     float pointer[2]; // on the output, 0..1, y down
 
     // Brought up to date in each step, and for each frame.

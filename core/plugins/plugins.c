@@ -16,6 +16,7 @@ bool wer_add_builtin_plugins(struct wer_engine *engine, struct wer_error *err)
         wer_layers_plugin,
         wer_image_plugin,
         wer_shape_plugin,
+        wer_text_plugin,
         wer_particles_plugin,
         wer_bloom_plugin,
         wer_present_plugin,

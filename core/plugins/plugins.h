@@ -16,6 +16,7 @@ bool wer_image_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_shape_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_models_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_lights_plugin(struct wer_engine *engine, struct wer_error *err);
+bool wer_text_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_particles_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_bloom_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_present_plugin(struct wer_engine *engine, struct wer_error *err);

@@ -30,6 +30,9 @@ struct wer_scene *wer_scene_open(const char *path, const struct wer_scene_opts *
 // Frees the scene and all that was loaded for it, then sets *scene to NULL. Destroy its renderers first.
 void wer_scene_close(struct wer_scene **scene);
 
+// The paths of the installed fonts that the scene's renderers have used so far. Valid until one draws again.
+struct wer_strings wer_scene_system_files(const struct wer_scene *scene);
+
 // Describes the layers, effects, properties, textures and what is missing, as the JSON text that
 // docs/command-line.md sets out. The caller frees it with free().
 char *wer_scene_inspect(struct wer_scene *scene, struct wer_error *err);

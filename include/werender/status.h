@@ -23,6 +23,9 @@ struct wer_error {
     X(LAYER_SKIPPED, "layer-skipped", true)     \
     X(EFFECT_SKIPPED, "effect-skipped", true)   \
     X(TEXTURE_SKIPPED, "texture-skipped", true) \
+    X(FONT_SKIPPED, "font-skipped", true)       \
+    X(SCRIPT_FAILED, "script-failed", true)     \
+    X(SHOT_SUSPECT, "shot-suspect", true)       \
     X(ENTRY_SKIPPED, "entry-skipped", true)     \
     X(SOUND_SKIPPED, "sound-skipped", true)     \
     X(FALLBACK, "fallback", true)               \

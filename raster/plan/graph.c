@@ -126,7 +126,8 @@ static bool read_slot(struct builder *b, const struct wer_pass *pass, int slot,
     if (!target)
         return false;
     sampling->mipmapped = target->mipmapped;
-    reading->varies |= input->texture->version > 1 || (input->sprite && input->texture->frames.count > 1);
+    reading->varies |= (input->texture->version && !input->texture->steady) ||
+                       (input->sprite && input->texture->frames.count > 1);
     if (view.kind != WER_VIEW_STORED && !wer_view_is_crop(&view))
         sampling->nearest &= view.axes[0].filter <= 1 || view.axes[1].filter <= 1;
     if (footprint && view.kind != WER_VIEW_STORED && slot == 0 && pass->promise >= WER_PROMISE_PICTURE) {

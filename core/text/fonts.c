@@ -1,0 +1,229 @@
+#include "core/text/fonts.h"
+
+#include "core/text/stand_ins.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { PLAIN_WEIGHT = FC_WEIGHT_REGULAR };
+
+struct owned_shaper {
+    const struct wer_harfbuzz *hb;
+    hb_font_t *shaper;
+};
+
+static void release_shaper(void *resource)
+{
+    const struct owned_shaper *owned = resource;
+    owned->hb->hb_font_destroy(owned->shaper);
+}
+
+static void release_libraries(void *resource)
+{
+    struct wer_fonts *fonts = resource;
+    fonts->hb.hb_buffer_destroy(fonts->buffer);
+    if (fonts->installed)
+        fonts->fc.FcConfigDestroy(fonts->installed);
+}
+
+static void release_faces(void *resource)
+{
+    struct wer_fonts *fonts = resource;
+    fonts->ft.FT_Done_FreeType(fonts->library);
+}
+
+static bool open_libraries(struct wer_fonts *fonts, struct wer_error *err)
+{
+    static const char *const ft[] = { WER_FREETYPE_FUNCTIONS(WER_DYNLIB_NAME) NULL };
+    static const char *const hb[] = { WER_HARFBUZZ_FUNCTIONS(WER_DYNLIB_NAME) NULL };
+    if (fonts->library)
+        return true;
+    if (!wer_dynlib_load("libfreetype.so.6", ft, &fonts->ft, err) ||
+        !wer_dynlib_load("libharfbuzz.so.0", hb, &fonts->hb, err))
+        return wer_fail_in(err, "text needs libfreetype6 and libharfbuzz0b");
+    fonts->buffer = fonts->hb.hb_buffer_create();
+    return (wer_arena_own(fonts->arena, release_libraries, fonts) &&
+            fonts->ft.FT_Init_FreeType(&fonts->library) == 0 &&
+            wer_arena_own(fonts->arena, release_faces, fonts)) ||
+           wer_fail_memory(err);
+}
+
+static struct wer_font *open_font(struct wer_fonts *fonts, struct wer_bytes bytes, int index,
+                                  struct wer_error *err)
+{
+    const struct wer_harfbuzz *hb = &fonts->hb;
+    struct wer_arena *arena = fonts->arena;
+    struct wer_font *font = WER_NEW(arena, struct wer_font, 1);
+    struct owned_shaper *owned = WER_NEW(arena, struct owned_shaper, 1);
+    if (!(font && owned) && !wer_fail_memory(err))
+        return NULL;
+    if (fonts->ft.FT_New_Memory_Face(fonts->library, bytes.data, (FT_Long)bytes.size, index, &font->face) !=
+            0 ||
+        !FT_IS_SFNT(font->face)) {
+        wer_set_error(err, WER_E_INPUT, "not a TrueType or OpenType font");
+        return NULL;
+    }
+    hb_blob_t *blob =
+        hb->hb_blob_create((const char *)bytes.data, bytes.size, HB_MEMORY_MODE_READONLY, NULL, NULL);
+    hb_face_t *face = hb->hb_face_create(blob, index & 0xffff);
+    font->shaper = hb->hb_font_create(face);
+    font->unit = 1.0f / (float)hb->hb_face_get_upem(face);
+    hb->hb_face_destroy(face);
+    hb->hb_blob_destroy(blob);
+    font->ascender = (float)font->face->ascender * font->unit;
+    font->descender = (float)font->face->descender * font->unit;
+    font->pitch = (float)font->face->height * font->unit;
+    *owned = (struct owned_shaper){ hb, font->shaper };
+    return wer_arena_own(arena, release_shaper, owned) || wer_fail_memory(err) ? font : NULL;
+}
+
+static const FcFontSet *list_installed(struct wer_fonts *fonts)
+{
+    static const char *const names[] = { WER_FONTCONFIG_FUNCTIONS(WER_DYNLIB_NAME) NULL };
+    static const FcFontSet none;
+    struct wer_error same_as_no_fonts;
+    if (!fonts->installed && wer_dynlib_load("libfontconfig.so.1", names, &fonts->fc, &same_as_no_fonts))
+        fonts->installed = fonts->fc.FcInitLoadConfigAndFonts();
+    const FcFontSet *set =
+        fonts->installed ? fonts->fc.FcConfigGetFonts(fonts->installed, FcSetSystem) : NULL;
+    return set ? set : &none;
+}
+
+static const char *text_of(const struct wer_fonts *fonts, const FcPattern *pattern, const char *key)
+{
+    FcChar8 *text;
+    return fonts->fc.FcPatternGetString(pattern, key, 0, &text) == FcResultMatch ? (const char *)text : "";
+}
+
+static int number_of(const struct wer_fonts *fonts, const FcPattern *pattern, const char *key)
+{
+    int number;
+    return fonts->fc.FcPatternGetInteger(pattern, key, 0, &number) == FcResultMatch ? number : 0;
+}
+
+static bool covers(const struct wer_fonts *fonts, const FcPattern *pattern, uint32_t character)
+{
+    FcCharSet *set;
+    return fonts->fc.FcPatternGetCharSet(pattern, FC_CHARSET, 0, &set) == FcResultMatch &&
+           fonts->fc.FcCharSetHasChar(set, character);
+}
+
+// Plain before bold or slanted, and then by path, since the list comes in no fixed order.
+static bool is_better(const struct wer_fonts *fonts, const FcPattern *a, const FcPattern *b)
+{
+    const FcPattern *both[] = { a, b };
+    int oddness[2];
+    for (int i = 0; i < 2; i++)
+        oddness[i] =
+            abs(number_of(fonts, both[i], FC_WEIGHT) - PLAIN_WEIGHT) + number_of(fonts, both[i], FC_SLANT);
+    return oddness[0] != oddness[1] ? oddness[0] < oddness[1]
+                                    : strcmp(text_of(fonts, a, FC_FILE), text_of(fonts, b, FC_FILE)) < 0;
+}
+
+// `face` may be NULL, and `character` 0, for any.
+static const struct wer_font *find_installed(struct wer_fonts *fonts, const char *face, uint32_t character)
+{
+    const FcFontSet *set = list_installed(fonts);
+    const FcPattern *best = NULL;
+    for (int i = 0; i < set->nfont; i++) {
+        const FcPattern *pattern = set->fonts[i];
+        const char *format = text_of(fonts, pattern, FC_FONTFORMAT);
+        if ((!face || strcasecmp(text_of(fonts, pattern, FC_POSTSCRIPT_NAME), face) == 0) &&
+            (strcmp(format, "TrueType") == 0 || strcmp(format, "CFF") == 0) &&
+            (!character || covers(fonts, pattern, character)) && (!best || is_better(fonts, pattern, best)))
+            best = pattern;
+    }
+    if (!best)
+        return NULL;
+
+    struct wer_scene *scene = fonts->scene;
+    const char *path = text_of(fonts, best, FC_FILE);
+    int index = number_of(fonts, best, FC_INDEX);
+    char key[PATH_MAX + 16];
+    snprintf(key, sizeof(key), "%d\n%s", index, path);
+    struct wer_font *font = wer_table_get(&fonts->loaded, key);
+    struct wer_bytes bytes;
+    struct wer_error same_as_absent;
+    if (!font && wer_file_map(fonts->arena, path, &bytes, &same_as_absent) &&
+        (font = open_font(fonts, bytes, index, &same_as_absent))) {
+        wer_table_set(&fonts->loaded, fonts->arena, key, font);
+        wer_scene_note_system_file(scene, path);
+    }
+    return font;
+}
+
+static struct wer_font *stand_in(struct wer_fonts *fonts, const struct wer_stand_in *wanted,
+                                 struct wer_error *err)
+{
+    struct wer_scene *scene = fonts->scene;
+    const struct wer_font *found = find_installed(fonts, wanted->face, 0);
+    float scale = found && wanted->scale ? wanted->scale : 1;
+    if (found)
+        wer_report(&scene->diags, WER_DIAG_STAND_IN, "stock and Windows fonts are drawn with stand-ins");
+    else if ((found = wer_font_fallback(fonts, 'a', false)))
+        wer_report(&scene->diags, WER_DIAG_STAND_IN,
+                   "%s, the stand-in for %s, is not installed; another font is used", wanted->face,
+                   wanted->name);
+    else
+        wer_set_error(err, WER_E_MISSING, "no font is installed; install fonts-liberation");
+    struct wer_font *font = found ? WER_NEW(fonts->arena, struct wer_font, 1) : NULL;
+    if (!font)
+        return NULL;
+    *font = *found;
+    font->unit *= scale;
+    if (wanted->ascender != 0) {
+        font->ascender = wanted->ascender;
+        font->descender = wanted->descender;
+        font->pitch = wanted->pitch;
+    }
+    return font;
+}
+
+static struct wer_font *find_font(struct wer_fonts *fonts, const char *name, struct wer_error *err)
+{
+    struct wer_scene *scene = fonts->scene;
+    const struct wer_stand_in *stock = wer_stand_in_for(name);
+    const struct wer_file *file = wer_files_read(&scene->wallpaper.files, name, err);
+    struct wer_font *font = file ? open_font(fonts, file->bytes, 0, err) : NULL;
+    if (font)
+        return font;
+    if (file)
+        wer_add_context(err, "%s", name);
+    if (file || !stock)
+        wer_report(&scene->diags, WER_DIAG_FONT_SKIPPED, "%s; its text is drawn in the default font",
+                   err->message);
+    (void)wer_fail_memory(err); // unless there is more to say
+    return stand_in(fonts, stock ? stock : wer_stand_in_for(WER_DEFAULT_FONT), err);
+}
+
+const struct wer_font *wer_font_load(struct wer_fonts *fonts, const char *name, struct wer_error *err)
+{
+    name = *name ? name : WER_DEFAULT_FONT;
+    struct wer_font *font = wer_table_get(&fonts->loaded, name);
+    if (!font && open_libraries(fonts, err) && (font = find_font(fonts, name, err)))
+        wer_table_set(&fonts->loaded, fonts->arena, name, font);
+    return font;
+}
+
+bool wer_font_has(const struct wer_fonts *fonts, const struct wer_font *font, uint32_t character)
+{
+    hb_codepoint_t glyph;
+    return fonts->hb.hb_font_get_nominal_glyph(font->shaper, character, &glyph);
+}
+
+const struct wer_font *wer_font_fallback(struct wer_fonts *fonts, uint32_t character, bool as_emoji)
+{
+    char key[32];
+    snprintf(key, sizeof(key), "\n%x %d", character, as_emoji);
+    const struct wer_font *font = wer_table_get(&fonts->loaded, key);
+    if (font)
+        return font->face ? font : NULL;
+    font = as_emoji ? find_installed(fonts, WER_EMOJI_FACE, character) : NULL;
+    for (int i = 0; !font && wer_fallback_faces[i]; i++)
+        font = find_installed(fonts, wer_fallback_faces[i], character);
+    font = font ? font : find_installed(fonts, NULL, character);
+    static const struct wer_font none;
+    wer_table_set(&fonts->loaded, fonts->arena, key, (void *)(font ? font : &none));
+    return font;
+}
