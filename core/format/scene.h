@@ -43,7 +43,8 @@ struct wer_scene {
     // Of an engine's own copy.
     struct wer_scene *original;
     struct wer_lives lives;
-    struct wer_fields viewer; // what a shot changes: the camera's x, y, z, zoom and roll, and the cursor
+    uint64_t property_changes; // by a shot
+    struct wer_fields viewer;  // what a shot changes: the camera's x, y, z, zoom and roll, and the cursor
     WER_LIST(struct wer_binding) bindings;
     struct wer_object *loading; // the object whose materials are being loaded, if any
 };

@@ -201,7 +201,7 @@ bool wer_tex_parse(struct wer_arena *arena, struct wer_bytes file, struct wer_te
 
 // Wallpaper Engine shows a frame with no duration for one drawn frame. A fixed length keeps that
 // independent of our frame rate.
-static double shown_for(const struct wer_tex_frame *frame)
+double wer_tex_frame_seconds(const struct wer_tex_frame *frame)
 {
     return frame->duration > 0 ? frame->duration : 1.0 / 30;
 }
@@ -213,11 +213,11 @@ const struct wer_tex_frame *wer_tex_frame_at(const struct wer_texture *texture, 
         return NULL;
     double total = 0;
     for (int i = 0; i < texture->frames.count; i++)
-        total += shown_for(&frames[i]);
+        total += wer_tex_frame_seconds(&frames[i]);
     // Durations are floats, so 0.1 s is a hair long: without the nudge, frames due at 0.1 s would be late.
     double left = fmod(time * (1 + 1e-7) + 1e-6, total);
     int index = 0;
-    while (index < texture->frames.count - 1 && (left -= shown_for(&frames[index])) >= 0)
+    while (index < texture->frames.count - 1 && (left -= wer_tex_frame_seconds(&frames[index])) >= 0)
         index++;
     return &frames[index];
 }

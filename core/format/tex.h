@@ -92,6 +92,8 @@ const char *wer_tex_format_name(enum wer_tex_format format);
 // The format that wer_tex_decode() gives.
 enum wer_format wer_tex_decoded_format(const struct wer_texture *texture);
 
+double wer_tex_frame_seconds(const struct wer_tex_frame *frame);
+
 // The sprite frame that shows at `time` seconds, or NULL if the texture has none.
 const struct wer_tex_frame *wer_tex_frame_at(const struct wer_texture *texture, double time);
 

@@ -61,6 +61,22 @@ void wer_place_nodes(struct wer_engine *engine, const struct wer_objects *object
                        wer_world_get(&engine->world, objects->order.items[i], objects->node));
 }
 
+void wer_reorder(struct wer_engine *engine, struct wer_objects *objects, struct wer_node *node, int index)
+{
+    int entity = wer_entity_of(node->object), kept = 0;
+    for (int i = 0; i < objects->order.count; i++)
+        if (objects->order.items[i] != entity)
+            objects->order.items[kept++] = objects->order.items[i];
+    objects->order.count = kept;
+    node->removed = index == WER_NONE;
+    node->shown &= !node->removed;
+    if (node->removed || !WER_APPEND(&engine->arena, &objects->order, entity))
+        return;
+    int *place = objects->order.items + WER_MIN(index, kept);
+    memmove(place + 1, place, (objects->order.items + kept - place) * sizeof(*place));
+    *place = entity;
+}
+
 static bool place_nodes(struct wer_engine *engine, void *state, struct wer_error *err)
 {
     (void)err;

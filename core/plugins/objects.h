@@ -63,6 +63,9 @@ int wer_entity_of_id(const struct wer_engine *engine, int id);
 
 int wer_entity_of(const struct wer_object *object);
 
+// Moves a node to this place in the drawing order, or with WER_NONE removes it.
+void wer_reorder(struct wer_engine *engine, struct wer_objects *objects, struct wer_node *node, int index);
+
 // Brings one node up to date, or all of them.
 void wer_place_node(struct wer_engine *engine, const struct wer_objects *objects, struct wer_node *node);
 void wer_place_nodes(struct wer_engine *engine, const struct wer_objects *objects);

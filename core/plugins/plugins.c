@@ -13,6 +13,7 @@ bool wer_add_builtin_plugins(struct wer_engine *engine, struct wer_error *err)
         wer_camera_plugin,
         wer_environment_plugin,
         wer_timeline_plugin,
+        wer_script_plugin,
         wer_layers_plugin,
         wer_image_plugin,
         wer_shape_plugin,

@@ -76,13 +76,14 @@ static bool lay_out(struct wer_engine *engine, const struct wer_node *node, stru
     return !text->arena.failed || wer_fail_memory(err);
 }
 
-void wer_text_extent(struct wer_engine *engine, const struct wer_node *node, void *state, float size[2])
+void wer_text_extent(struct wer_engine *engine, const struct wer_node *node, void *state, float box[4])
 {
     struct text *text = state;
     struct wer_error reported_if_drawn;
-    glm_vec2_zero(size);
-    if (lay_out(engine, node, text, &reported_if_drawn))
-        glm_vec2_sub(text->layout.box[1], text->layout.box[0], size);
+    if (!lay_out(engine, node, text, &reported_if_drawn))
+        return;
+    glm_vec2_sub(text->layout.box[1], text->layout.box[0], box);
+    glm_vec2_lerp(text->layout.box[0], text->layout.box[1], 0.5f, box + 2);
 }
 
 static bool load(struct wer_engine *engine, const struct wer_node *node, void *state, struct wer_look *look,

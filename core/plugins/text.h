@@ -3,5 +3,6 @@
 
 #include "core/plugins/drawable.h"
 
-// The size of a text layer's lines as they are now, or zeros if it has no font.
-void wer_text_extent(struct wer_engine *engine, const struct wer_node *node, void *state, float size[2]);
+// The width, the height and the centre of a text layer's lines as they are now. Without a font it leaves
+// `box`.
+void wer_text_extent(struct wer_engine *engine, const struct wer_node *node, void *state, float box[4]);

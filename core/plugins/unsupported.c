@@ -39,9 +39,7 @@ static bool check_scene(struct wer_engine *engine, void *state, struct wer_error
     int nodes = wer_world_find(&engine->world, WER_NODE, err),
         drawables = wer_world_find(&engine->world, WER_DRAWABLE, err);
     (void)state;
-    for (int i = 0; i < scene->bindings.count; i++)
-        if (wer_json_text(scene->bindings.items[i].wrapper, "script"))
-            report(scene, "scripts", "the scene");
+
     if (wer_get_bool(scene->general, "fogdistance", false) ||
         wer_get_bool(scene->general, "fogheight", false))
         report(scene, "fog", "the scene");

@@ -1,0 +1,62 @@
+// The natives of core/script. The files of this folder are joined into one function of `host`, in the order that
+// core/plugins/script.c gives, so scripts see none of their names but those put on `globalThis`.
+//
+// An owner is the handle of a JSON object or array of the scene, and a field that of a member; -1 is none. "Gives"
+// lists what a native leaves in `numbers`.
+
+type Verb = '' | 'play' | 'pause' | 'stop' | 'seek' | 'rate' | 'loop' | 'emit';
+
+declare const host: {
+    readonly numbers: Float64Array;
+
+    child(owner: number, key: string | number, create?: 1): number;
+    json(owner: number): string;
+    field(owner: number, key: string): number;
+    /** Gives four components. */
+    getNumbers(field: number): boolean;
+    getBool(field: number, fallback: number): boolean;
+    getText(field: number): string;
+    /** Takes that many from `numbers`. */
+    setNumbers(field: number, count: number): void;
+    setBool(field: number, value: number): void;
+    setText(field: number, value: string): void;
+    clear(field: number): void;
+
+    /** Returns the kind. Gives its owner, its id and its parent's entity. */
+    describe(entity: number): string | undefined;
+    create(json: string): number;
+    /** Moves it in the drawing order, or with -1 takes it out. */
+    arrange(entity: number, index: number): void;
+    setParent(entity: number, parent: number): boolean;
+    worldMatrix(entity: number): void;
+    /** Gives the width and height, and for a text the centre of its lines. */
+    size(entity: number): void;
+    /** A JSON list of the seconds that each frame of its sprite sheet shows. */
+    frameTimes(entity: number): string;
+
+    /** Returns the key that it drives. Gives playing, frame, rate, fps, length, entity and owner. */
+    timeline(index: number, verb: Verb, amount?: number): string | undefined;
+    /** Returns the name of an event of this step. Gives its entity and frame. */
+    timelineEvent(index: number): string | undefined;
+    /** Gives playing. */
+    particles(entity: number, verb: Verb, amount?: number): void;
+    /** With no verb, gives playing. */
+    sound(entity: number, verb: Verb): void;
+    /** Gives playing, time, rate, duration, loop, and how often it has ended. */
+    video(entity: number, verb: Verb, amount?: number): boolean;
+
+    /** Gives the clock, the seed, the output's size, the scene's, and the owners of the root, `general` and the user properties. */
+    settings(): void;
+    /** Gives the step, a count of changes to user properties, whether there is a cursor, its button, and its place in the scene and on the output. */
+    moment(): void;
+    /** Returns the key. Gives the entity and the owner. */
+    binding(index: number): string | undefined;
+    hasFile(path: string): boolean;
+    moduleSource(path: string): string | undefined;
+    evaluate(source: string, name: string): any;
+    report(entity: number, message: string): void;
+    /** Gives the left bands, and then the right. */
+    spectrum(bands: number): void;
+    /** A JSON list of title, artist, album, album artist and genre. Gives seconds, whether it has a cover, and five colours. */
+    track(): string | undefined;
+};

@@ -1,0 +1,192 @@
+// Layers and their effects, as scripts see them.
+
+const STATE = Symbol('state');
+
+/** @type {(list: any[], reference: any) => any} by name, by index or as itself */
+const pick = (list, reference) => (typeof reference === 'number' ? list[reference]
+    : list.find(item => (typeof reference === 'string' ? item.name === reference : item === reference))) ?? null;
+
+class Effect extends Face {
+    /** @returns {number} */
+    getMaterialCount() { return this[OWNER].child('passes').items().length; }
+    /** @param {number} index @returns {any} */
+    getMaterial(index) {
+        const pass = this[OWNER].child('passes').items()[index];
+        return pass ? materialOf(pass.child('constantshadervalues', 1)) : null;
+    }
+    /** @param {string} key @param {any} value */
+    setMaterialProperty(key, value) {
+        for (let i = 0; i < this.getMaterialCount(); i++)
+            this.getMaterial(i)[key] = value;
+    }
+    /** @param {string} name */
+    executeMaterialFunction(name) { host.report(running?.entity ?? 0, `the material function ${name}: not supported`); }
+}
+Effect.define(shapesOf({ visible: true, name: '' }));
+
+class Layer extends Face {
+    /** @param {Owner} owner @param {number} entity @param {number} id @param {number} parent */
+    constructor(owner, entity, id, parent) {
+        super(owner);
+        this.id = id;
+        /** @type {{entity: number, parent: number, mould?: string, size?: Vec2, sheet?: TextureAnimation, video?: VideoTexture}} */
+        this[STATE] = { entity, parent };
+    }
+    /** @returns {Mat4} */
+    getTransformMatrix() {
+        host.worldMatrix(this[STATE].entity);
+        return new Mat4(numbers);
+    }
+    /** @param {Vec3} angles */
+    rotateObjectSpace(angles) {
+        const self = /** @type {any} */ (this);
+        self.angles = Mat4.fromEuler(self.angles).multiply(Mat4.fromEuler(angles)).extractEuler();
+    }
+    /** Turns its z axis towards a point of its parent's space. @param {Vec3} center @param {Vec3} [up] */
+    lookAt(center, up = new Vec3(0, 1, 0)) {
+        const self = /** @type {any} */ (this);
+        self.angles = Mat4.lookAt(center, self.origin, up).inverse().extractEuler();
+    }
+    /** @param {Vec3} center @param {Vec3} [up] */
+    lookAtYaw(center, up = new Vec3(0, 1, 0)) {
+        const height = new Vec3(center).subtract(/** @type {any} */ (this).origin).project(up);
+        this.lookAt(new Vec3(center).subtract(height), up);
+    }
+    /** @returns {Layer | undefined} */
+    getParent() { return layersByEntity[this[STATE].parent]; }
+    /** @returns {Layer[]} */
+    getChildren() { return layerOrder.filter(layer => layer[STATE].parent === this[STATE].entity); }
+    /** @param {any} reference @param {any[]} rest an attachment, perhaps, and whether it stays where it is */
+    setParent(reference, ...rest) {
+        const keepWorld = typeof rest.at(-1) === 'boolean' && rest.pop(), world = this.getTransformMatrix();
+        const parent = pick(layerOrder, reference), entity = parent ? parent[STATE].entity : -1;
+        if (!host.setParent(this[STATE].entity, entity))
+            return;
+        this[STATE].parent = entity;
+        this[OWNER].write('attachment', { absent: '' }, rest[0] ?? '');
+        if (!keepWorld)
+            return;
+        Object.assign(this, { origin: 0, angles: 0, scale: 1 });
+        const { translation, rotation, scale } = this.getTransformMatrix().inverse().multiply(world).decompose();
+        Object.assign(this, { origin: translation, angles: rotation, scale });
+    }
+    /** @param {string} [name] @returns {Timeline | null} */
+    getAnimation(name) { return super.getAnimation(name) ?? findTimeline(timeline => timeline.entity === this[STATE].entity, name); }
+    /** @returns {number} */
+    getEffectCount() { return this[OWNER].child('effects').items().length; }
+    /** @param {string | number} reference @returns {Effect | null} */
+    getEffect(reference) { return pick(this[OWNER].child('effects').items().map(effect => effect.face ?? new Effect(effect)), reference); }
+}
+Layer.define({
+    ...shapesOf({ origin: new Vec3(), scale: new Vec3(1), parallaxDepth: new Vec2(1), name: '', visible: true }),
+    angles: { absent: new Vec3(), unit: DEGREE },
+});
+
+class FlatLayer extends Layer {
+    /** @returns {Vec2} */
+    get size() {
+        if (this instanceof TextLayer || !this[STATE].size) {
+            host.size(this[STATE].entity);
+            this[STATE].size = new Vec2(numbers[0], numbers[1]);
+        }
+        return this[STATE].size.copy();
+    }
+    set size(_) { /* read-only, but scripts do assign it */ }
+}
+FlatLayer.define(shapesOf({
+    alpha: 1, color: new Vec3(1), brightness: 1, colorBlendMode: 0, perspective: false, solid: true, disablepropagation: false,
+}));
+
+class ImageLayer extends FlatLayer {
+    /** @returns {TextureAnimation} */
+    getTextureAnimation() { return (this[STATE].sheet ??= new TextureAnimation(this[OWNER], JSON.parse(host.frameTimes(this[STATE].entity)))); }
+    /** @returns {VideoTexture | null} */
+    getVideoTexture() {
+        const { entity } = this[STATE];
+        return host.video(entity, '') ? (this[STATE].video ??= new VideoTexture((verb, amount) => host.video(entity, verb, amount))) : null;
+    }
+}
+ImageLayer.define(shapesOf({ alignment: 'center' }));
+
+class TextLayer extends FlatLayer {}
+TextLayer.define(shapesOf({
+    text: '', font: 'systemfont_arial', pointsize: 32, horizontalalign: 'center', verticalalign: 'center', padding: 32,
+    spacing: new Vec2(), limitwidth: false, maxwidth: 500, limitrows: false, maxrows: 1, limituseellipsis: false,
+    blockalign: false, opaquebackground: false, backgroundcolor: new Vec3(), backgroundbrightness: 1, anchor: 'none',
+    outline: false, outlinethickness: 4, outlinecolor: new Vec3(), blur: false, blursize: 6, dropshadow: false,
+    dropshadowsize: 6, dropshadowopacity: 1, dropshadowoffset: new Vec2(4), dropshadowcolor: new Vec3(),
+}));
+
+class PlayingLayer extends Layer {
+    /** @param {Verb} verb @param {number} [amount] */
+    drive(verb, amount) { (this instanceof SoundLayer ? host.sound : host.particles)(this[STATE].entity, verb, amount); }
+    play() { this.drive('play'); }
+    pause() { this.drive('pause'); }
+    stop() { this.drive('stop'); }
+    /** @returns {boolean} */
+    isPlaying() { return (this.drive(''), numbers[0] > 0); }
+}
+
+class SoundLayer extends PlayingLayer {}
+SoundLayer.define(shapesOf({ volume: 1 }));
+
+class ParticleInstance extends Face {}
+ParticleInstance.define(shapesOf({ alpha: 1, size: 1, count: 1, speed: 1, lifetime: 1, rate: 1, brightness: 1, colorn: new Vec3(1) }));
+for (let i = 0; i < 8; i++)
+    ParticleInstance.define(shapesOf({ [`controlpoint${i}`]: new Vec3(), [`controlpointangle${i}`]: new Vec3() }));
+
+class ParticleLayer extends PlayingLayer {
+    /** @returns {ParticleInstance} */
+    get instance() {
+        const overrides = this[OWNER].child('instanceoverride', 1);
+        return overrides.face ?? new ParticleInstance(overrides);
+    }
+    /** @param {number} [count] */
+    emitParticles(count = 1) { this.drive('emit', +count); }
+}
+
+class LightLayer extends Layer {}
+LightLayer.define(shapesOf({
+    color: new Vec3(1), intensity: 1, radius: 1, exponent: 2, innercone: 20, outercone: 30, controlpoint: new Vec3(),
+    density: 2, volumetricsexponent: 1,
+}));
+
+class CameraLayer extends Layer {}
+CameraLayer.define(shapesOf({ fov: 50, zoom: 1 }));
+
+class ModelLayer extends Layer {}
+ModelLayer.define(shapesOf({ perspective: false, rootmotion: true, solid: true }));
+
+/** @type {Record<string, typeof Layer>} */
+const LAYER_KINDS = {
+    image: ImageLayer, text: TextLayer, shape: FlatLayer, sound: SoundLayer, particle: ParticleLayer, light: LightLayer,
+    camera: CameraLayer, model: ModelLayer,
+};
+
+/** @type {Layer[]} */
+const layersByEntity = [];
+/** @type {Layer[]} from the back to the front */
+const layerOrder = [];
+
+/** Makes the script object for an entity, in front of the rest. @param {number} entity @returns {Layer | null} */
+function adoptLayer(entity) {
+    const kind = host.describe(entity), [handle, id, parent] = numbers;
+    if (kind === undefined)
+        return null;
+    const layer = layersByEntity[entity] = new (LAYER_KINDS[kind] ?? Layer)(Owner.of(handle), entity, id, parent);
+    layerOrder.push(layer);
+    return layer;
+}
+
+for (let entity = 1; adoptLayer(entity);)
+    entity++;
+
+/** What `thisObject` is for a script on a member of `owner`. @param {Owner} owner @param {Layer} [layer] @returns {any} */
+function faceOf(owner, layer) {
+    const own = layer?.[OWNER];
+    if (owner.face)
+        return owner.face;
+    if (own?.child('instanceoverride') === owner)
+        return new ParticleInstance(owner);
+    return own?.child('effects').items().includes(owner) ? new Effect(owner) : materialOf(owner);
+}

@@ -1,0 +1,139 @@
+// `thisScene`: its settings, and finding, making and removing layers.
+
+class Asset {
+    /** @param {string} file */
+    constructor(file) { this.file = file; }
+    /** A script from the Workshop may name its files as they were before it was imported. @returns {string} */
+    toString() {
+        const id = running?.exports.__workshopId, moved = this.file.replace('/', `/workshop/${id}/`);
+        return id && !host.hasFile(this.file) && host.hasFile(moved) ? moved : this.file;
+    }
+}
+
+/** @param {any} what an asset, a path or scene.json's keys @returns {Record<string, any>} those keys, as plain JSON */
+function configOf(what) {
+    if (typeof what === 'string' || what instanceof Asset) {
+        const path = String(what);
+        const kind = /\.mdl$/i.test(path) ? 'model' : /^particles/i.test(path) ? 'particle' : /^sounds/i.test(path) ? 'sound' : 'image';
+        what = /^fonts/i.test(path) ? { text: '', font: path } : { [kind]: path };
+    }
+    const config = JSON.parse(JSON.stringify({ ...what }, (key, value) => {
+        if (value instanceof Asset || (typeof value === 'string' && ['image', 'particle', 'model', 'font'].includes(key)))
+            return String(new Asset(String(value)));
+        if (value instanceof Vector)
+            return String(key === 'angles' ? value.multiply(DEGREE) : value);
+        return value instanceof Layer ? value.id : value;
+    }));
+    if (typeof config.sound === 'string')
+        config.sound = [config.sound];
+    delete config.id;
+    return config;
+}
+
+/** Removed layers, by all of their configuration that cannot be changed later. Scripts that make and remove layers without end
+ * then use the same few. @type {Map<string, number[]>} */
+const spareLayers = new Map();
+/** @type {Set<Layer>} */
+const doomed = new Set();
+let lastId = layerOrder.reduce((most, layer) => Math.max(most, layer.id), 0);
+
+/** @param {Record<string, any>} config @returns {Layer} */
+function makeLayer(config) {
+    const kind = Object.keys(LAYER_KINDS).find(key => (config[key] ?? null) !== null), { shapes } = LAYER_KINDS[kind ?? ''] ?? Layer;
+    /** @type {Record<string, any>} */
+    const fixed = {}, changeable = /** @type {Record<string, any>} */ ({});
+    for (const [key, value] of Object.entries(config))
+        (Object.hasOwn(shapes, key) && typeof value !== 'object' ? changeable : fixed)[key] = value;
+    if (kind === 'text')
+        fixed.text ??= '';
+    const mould = JSON.stringify(fixed), spare = spareLayers.get(mould)?.pop();
+    const entity = spare ?? host.create(JSON.stringify({ ...config, id: lastId + 1 }));
+    const layer = /** @type {Layer} */ (adoptLayer(entity));
+    layer.id = ++lastId;
+    layer[STATE].mould = /"(script|animation)":/.test(mould) ? undefined : mould;
+    if (spare !== undefined) {
+        host.arrange(entity, layerOrder.length - 1);
+        layer[OWNER].reset();
+        for (const key of new Set([...Object.keys(changeable), ...Object.keys(layer[OWNER].saved())].filter(key => shapes[key]))) {
+            const { absent } = shapes[key], value = changeable[key] ?? (typeof fixed[key] === 'object' ? null : absent);
+            layer[OWNER].write(key, { absent }, absent instanceof Vector && typeof value === 'string' ? new Vec4(value) : value);
+        }
+        if (layer instanceof PlayingLayer && !config.startsilent)
+            layer.play();
+    }
+    layer.setParent(layerOrder.find(other => other.id === config.parent), config.attachment);
+    return layer;
+}
+
+/** @param {Layer} layer */
+function removeLayer(layer) {
+    const { entity, mould, sheet } = layer[STATE], children = layer.getChildren();
+    if (layer instanceof PlayingLayer)
+        layer.stop();
+    sheet?.join();
+    host.arrange(entity, -1);
+    layerOrder.splice(layerOrder.indexOf(layer), 1);
+    delete layersByEntity[entity];
+    layer[OWNER] = Owner.of(-1);
+    layer[STATE] = { entity: -1, parent: -1 };
+    if (mould !== undefined && children.length === 0)
+        spareLayers.set(mould, [...spareLayers.get(mould) ?? [], entity]);
+}
+
+const CAMERA_SHAPES = shapesOf({ eye: new Vec3(2), center: new Vec3(), up: new Vec3(0, 1, 0) }), ZOOM_SHAPE = { absent: 1 };
+
+class Scene extends Face {
+    /** @param {any} reference @returns {Layer | null} */
+    getLayer(reference) { return pick(layerOrder, reference); }
+    /** @param {number | string} id @returns {Layer | null} */
+    getLayerByID(id) { return layerOrder.find(layer => layer.id === +id) ?? null; }
+    /** @returns {number} */
+    getLayerCount() { return layerOrder.length; }
+    /** @returns {Layer[]} */
+    enumerateLayers() { return [...layerOrder]; }
+    /** @param {any} reference @returns {number} */
+    getLayerIndex(reference) { return layerOrder.indexOf(pick(layerOrder, reference)); }
+    /** @param {any} what @returns {Layer} */
+    createLayer(what) { return makeLayer(configOf(what)); }
+    /** @param {any} reference @returns {boolean} */
+    destroyLayer(reference) {
+        const layer = this.getLayer(reference);
+        return layer !== null && !!doomed.add(layer);
+    }
+    /** @param {any} reference @param {number} index @returns {boolean} */
+    sortLayer(reference, index) {
+        const from = this.getLayerIndex(reference), to = Math.min(Math.max(Math.floor(index) || 0, 0), layerOrder.length - 1);
+        if (from < 0)
+            return false;
+        layerOrder.splice(to, 0, ...layerOrder.splice(from, 1));
+        host.arrange(layerOrder[to][STATE].entity, to);
+        return true;
+    }
+    /** @param {any} reference @returns {any} */
+    getInitialLayerConfig(reference) { return JSON.parse(JSON.stringify(this.getLayer(reference)?.[OWNER].saved() ?? null)); }
+    /** @returns {Record<string, any>} */
+    getCameraTransforms() {
+        const block = Owner.of(rootHandle).child('camera', 1);
+        const entries = Object.entries(CAMERA_SHAPES).map(([key, shape]) => [key, block.read(key, shape)]);
+        return { ...Object.fromEntries(entries), zoom: this[OWNER].read('zoom', ZOOM_SHAPE) };
+    }
+    /** @param {Record<string, any>} transforms */
+    setCameraTransforms(transforms) {
+        for (const [key, shape] of Object.entries(CAMERA_SHAPES))
+            Owner.of(rootHandle).child('camera', 1).write(key, shape, transforms[key]);
+        this[OWNER].write('zoom', ZOOM_SHAPE, transforms.zoom);
+    }
+    /** @param {string} [name] @returns {Timeline | null} */
+    getAnimation(name) { return super.getAnimation(name) ?? findTimeline(() => true, name); }
+    /** @returns {never} */
+    createModelData() { throw new Error('meshes made by scripts are not supported'); }
+    destroyModelData() { /* there can be none */ }
+}
+Scene.define(shapesOf({
+    bloom: true, bloomstrength: 2, bloomthreshold: 0.65, clearenabled: true, clearcolor: new Vec3(), ambientcolor: new Vec3(),
+    skylightcolor: new Vec3(), fov: 50, nearz: 0.1, farz: 10000, camerafade: true, camerashake: false, camerashakespeed: 3,
+    camerashakeamplitude: 0.5, camerashakeroughness: 1, cameraparallax: false, cameraparallaxamount: 0.5,
+    cameraparallaxdelay: 0.1, cameraparallaxmouseinfluence: 0.5,
+}));
+
+const thisScene = new Scene(Owner.of(generalHandle));
