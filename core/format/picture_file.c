@@ -1,6 +1,7 @@
 #include "core/format/picture_file.h"
 
 #include "core/base/cursor.h"
+#include "core/format/plain_png.h"
 
 #include <limits.h>
 #include <png.h>
@@ -52,6 +53,8 @@ static bool read_png(png_structp png, png_infop info, struct wer_image *image, s
 
 static bool decode_png(struct wer_bytes file, struct wer_image *image, struct wer_error *err)
 {
+    if (wer_plain_png_decode(file, image))
+        return true;
     struct wer_cursor in = { .bytes = file };
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, err, on_png_error, on_png_warning);
     png_infop info = png_create_info_struct(png);
