@@ -6,12 +6,30 @@
 #include <signal.h>
 #include <stdio.h>
 
-enum exit_code { EXIT_DONE = 0, EXIT_BAD_INPUT = 2, EXIT_MACHINE = 3, EXIT_INCOMPLETE = 4 };
+enum exit_code {
+    EXIT_DONE = 0,
+    EXIT_DIFFERENT = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_MACHINE = 3,
+    EXIT_INCOMPLETE = 4
+};
 
-enum command { COMMAND_RENDER = 1, COMMAND_INSPECT = 2, COMMAND_EXTRACT = 4, COMMAND_PACK = 8 };
+enum command {
+    COMMAND_RENDER = 1,
+    COMMAND_INSPECT = 2,
+    COMMAND_EXTRACT = 4,
+    COMMAND_PACK = 8,
+    COMMAND_EXPORT = 16,
+    COMMAND_COMPARE = 32,
+    COMMAND_TRACE = 64,
+    COMMAND_REGRESS = 128,
+    COMMAND_APPROVE = 256,
+    COMMAND_MERGE = 512,
+};
 
 struct request {
     enum command command;
+    struct wer_strings operands; // the first is `input`
     const char *input, *output, *stats;
     struct wer_scene_opts scene;
     struct wer_render_opts render;
@@ -21,6 +39,15 @@ struct request {
     bool frames_given, start_given, fps_given;
     bool quiet, json, raw, help, version;
 
+    struct wer_batch_opts batch;
+    struct wer_thresholds thresholds;
+    struct wer_times times;
+    const char *golden, *heat_map;
+    int64_t frame;             // -1 unless given
+    unsigned format;           // among EXPORT_FORMATS
+    struct wer_strings recipe; // the names and values of the options that shape a clip
+    bool update;
+
     int parts_left_out; // so far
     bool bar_shown;     // a progress bar is on the terminal's last line
 };
@@ -28,11 +55,23 @@ struct request {
 // The signal that asked us to stop, or 0.
 extern volatile sig_atomic_t interruption;
 
+// From now on a signal only asks us to stop. If we do not within a few seconds, an alarm ends the process.
+void catch_signals(void);
+
 // Each returns an exit code.
 int run_render(struct request *request);
 int run_inspect(struct request *request);
 int run_extract(struct request *request);
 int run_pack(struct request *request);
+int run_export(struct request *request);
+int run_compare(struct request *request);
+int run_trace(struct request *request);
+int run_regress(struct request *request);
+int run_approve(struct request *request);
+int run_merge(struct request *request);
+
+// The clip that the options describe.
+struct wer_clip clip_of(const struct request *request);
 
 // Prints a line on standard error, and returns the exit code for it.
 int refuse(struct request *request, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -3,41 +3,43 @@
 #include "cli/values.h"
 
 #include <getopt.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    RENDER = COMMAND_RENDER,
-    SCENE = COMMAND_RENDER | COMMAND_INSPECT,
-    ALL = SCENE | COMMAND_EXTRACT | COMMAND_PACK
+    TIMED = ENCODERS | COMMAND_TRACE,
+    DRAWERS = TIMED | COMMAND_REGRESS,
+    PICTURE = DRAWERS | ONE_GOLDEN,
+    SCENE = PICTURE | COMMAND_INSPECT,
+    ALL = ONE_GOLDEN - 1,
 };
 
 static const struct choice scene_options[] = {
-    { "output", "PATH", RENDER, TEXT, AT(output),
+    { "output", "PATH", COMMAND_RENDER, TEXT, AT(output),
       "x.mp4, .mkv, .mov, .webm, .gif, .webp; still.png; dir/ or f%04d.png; x.framehash; x.y4m or -" },
     { "output", "DIR", COMMAND_EXTRACT, TEXT, AT(output), "the folder to unpack into" },
     { "output", "FILE", COMMAND_PACK, TEXT, AT(output), "the package to write" },
-    { "frames", "N", RENDER, COUNT, AT(render.frames), "length in frames (1 for a still)" },
-    { "duration", "SECONDS", RENDER, NUMBER, AT(duration),
+    { "frames", "N", ENCODERS, COUNT, AT(render.frames), "length in frames (1 for a still)" },
+    { "duration", "SECONDS", ENCODERS, POSITIVE, AT(duration),
       "length in seconds (10; a video plays a whole --audio)" },
-    { "fps", "RATE", RENDER, RATE, AT(render.fps),
+    { "fps", "RATE", TIMED, RATE, AT(render.fps),
       "such as 60, 29.97 or 30000/1001 (30; 25 for GIF and WebP)" },
-    { "start", "SECONDS", RENDER, NUMBER, AT(render.start),
+    { "start", "SECONDS", TIMED, NUMBER, AT(render.start),
       "scene time of the first frame (0; 5 for a still)" },
-    { "speed", "X", RENDER, NUMBER, AT(render.speed), "scene seconds for each second of the clip (1)" },
-    { "size", "WxH|native", RENDER, SIZE, AT(render),
-      "(the scene's shape, with a longer side of 1920; 640 for GIF and WebP)" },
-    { "fit", "cover|contain|stretch", RENDER, CHOICE, AT(render.fit), "when the shapes differ (cover)" },
-    { "focus", "X,Y", RENDER, POINT, AT(render.focus),
+    { "speed", "X", TIMED, NUMBER, AT(render.speed), "scene seconds for each second of the clip (1)" },
+    { "size", "WxH|N|native", TIMED, SIZE, AT(render), "N is the longer side (1920; 640 for GIF and WebP)" },
+    { "fit", "cover|contain|stretch", PICTURE, CHOICE, AT(render.fit), "when the shapes differ (cover)" },
+    { "focus", "X,Y", PICTURE, POINT, AT(render.focus),
       "the point that a crop keeps, 0 to 1 from the top left (0.5,0.5)" },
     { "hide", "LAYER", SCENE, LIST, AT(scene.hide), "leave a layer out, by name or id; repeatable" },
     { "only", "LAYER", SCENE, LIST, AT(scene.only), "leave all other layers out; repeatable" },
     { "set", "NAME=VALUE", SCENE, LIST, AT(scene.properties), "set a user property; repeatable" },
-    { "no-hdr", NULL, RENDER, CLEAR, AT(render.hdr), "use 8-bit bloom even where the scene asks for HDR" },
-    { "cold", NULL, RENDER, SET, AT(render.cold),
+    { "no-hdr", NULL, PICTURE, CLEAR, AT(render.hdr), "use 8-bit bloom even where the scene asks for HDR" },
+    { "cold", NULL, PICTURE, SET, AT(render.cold),
       "start particles empty, as a desktop does, not in their steady state" },
-    { "seed", "N", RENDER, SEED, AT(render.seed), "for the scene's random numbers (0)" },
-    { "clock", "ISO8601|now", RENDER, CLOCK, AT(render.clock),
+    { "seed", "N", PICTURE, SEED, AT(render.seed), "for the scene's random numbers (0)" },
+    { "clock", "ISO8601|now", PICTURE, CLOCK, AT(render.clock),
       "the time of day that the scene sees (2025-06-01T10:09:30)" },
     { 0 },
 };
@@ -45,12 +47,13 @@ static const struct choice scene_options[] = {
 static const struct choice other_options[] = {
     { "assets", "DIR|auto", SCENE, TEXT, AT(scene.assets),
       "take stock files from a Wallpaper Engine install (built in)" },
-    { "backend", "auto|egl|osmesa", RENDER, CHOICE, AT(render.backend), "where GL comes from (auto)" },
-    { "device", "auto|cpu|gpu", RENDER, CHOICE, AT(render.device),
+    { "backend", "auto|egl|osmesa", DRAWERS, CHOICE, AT(render.backend), "where GL comes from (auto)" },
+    { "device", "auto|cpu|gpu", TIMED, CHOICE, AT(render.device),
       "what draws (auto: a GPU if there is one)" },
-    { "plan", "fast|full|naive", RENDER, CHOICE, AT(render.plan), "how much work is saved (fast)" },
-    { "stats", "FILE", RENDER, TEXT, AT(stats), "write times and memory as JSON" },
-    { "json", NULL, COMMAND_INSPECT, SET, AT(json), "print JSON" },
+    { "device", "auto|cpu|gpu", COMMAND_REGRESS, CHOICE, AT(render.device), "what draws (cpu)" },
+    { "plan", "fast|full|naive", PICTURE, CHOICE, AT(render.plan), "how much work is saved (fast)" },
+    { "stats", "FILE", COMMAND_RENDER, TEXT, AT(stats), "write times and memory as JSON" },
+    { "json", NULL, COMMAND_INSPECT | COMMAND_COMPARE, SET, AT(json), "print JSON" },
     { "raw", NULL, COMMAND_EXTRACT, SET, AT(raw), "leave textures as .tex only" },
     { "quiet", NULL, ALL, SET, AT(quiet), "print only errors and what is left out" },
     { "help", NULL, ALL, SET, AT(help), "print this" },
@@ -65,9 +68,10 @@ struct listing {
     const struct choice *at[MOST_OPTIONS + 1];
 };
 
-static struct listing options_of(enum command command)
+static struct listing options_of(unsigned command)
 {
-    static const struct choice *const tables[] = { scene_options, encoding_options, other_options, NULL };
+    static const struct choice *const tables[] = { library_options, scene_options, encoding_options,
+                                                   other_options, NULL };
     struct listing listing = { 0 };
     for (int table = 0, count = 0; tables[table]; table++)
         for (const struct choice *option = tables[table]; option->name && count < MOST_OPTIONS; option++)
@@ -107,9 +111,19 @@ static bool append(struct wer_strings *list, const char *text)
     return items != NULL;
 }
 
+static bool store_size(const char *text, struct wer_render_opts *render)
+{
+    int64_t side;
+    render->width = render->height = 0;
+    render->native_size = strcmp(text, "native") == 0;
+    if (!parse_whole(text, 1, INT_MAX, &side))
+        return render->native_size || parse_size(text, &render->width, &render->height);
+    render->longer_side = (int)side;
+    return true;
+}
+
 static bool store(const struct choice *option, const char *text, void *field)
 {
-    struct wer_render_opts *render = field;
     switch (option->kind) {
     case SET:
     case CLEAR:
@@ -123,7 +137,7 @@ static bool store(const struct choice *option, const char *text, void *field)
     case NUMBER:
         return parse_number(text, 0, 1e9, field);
     case COUNT:
-        return parse_count(text, field);
+        return parse_whole(text, 1, 1e12, field);
     case SEED:
         return parse_seed(text, field);
     case CHOICE:
@@ -131,8 +145,15 @@ static bool store(const struct choice *option, const char *text, void *field)
     case RATE:
         return parse_rate(text, field);
     case SIZE:
-        render->native_size = strcmp(text, "native") == 0;
-        return render->native_size || parse_size(text, &render->width, &render->height);
+        return store_size(text, field);
+    case POSITIVE:
+        return parse_number(text, 1e-9, 1e9, field);
+    case INDEX:
+        return parse_whole(text, 0, 1e12, field);
+    case SHARD:
+        return parse_shard(text, field);
+    case TIMES:
+        return parse_times(text, field);
     case BYTES:
         return parse_bytes(text, field);
     case POINT:
@@ -142,26 +163,59 @@ static bool store(const struct choice *option, const char *text, void *field)
     }
 }
 
-static int take(struct request *request, const struct choice *option, const char *text)
+static bool set(struct request *request, const struct choice *option, const char *text, struct wer_error *err)
 {
     static const char *const expected[] = {
         [NUMBER] = "a number, not below 0",
         [COUNT] = "a whole number, from 1",
+        [POSITIVE] = "a number above 0",
+        [INDEX] = "a whole number, from 0",
+        [SHARD] = "a share such as 2/5, counting from 1",
+        [TIMES] = "up to 32 rising times in seconds, at least a frame apart, such as 1,5,9",
         [SEED] = "a whole number",
         [RATE] = "a rate up to 1000, such as 30, 29.97 or 30000/1001",
-        [SIZE] = "a size such as 1920x1080, or native",
+        [SIZE] = "a size such as 1920x1080, a longer side such as 960, or native",
         [POINT] = "two numbers from 0 to 1, such as 0.5,0.25",
         [BYTES] = "a size such as 5M, 800k or 1000000",
         [CLOCK] = "a time such as 2025-06-01T10:09:30, or now",
     };
-    if (!store(option, text, (char *)request + option->offset))
-        return refuse(request, "--%s %s: expected %s", option->name, text,
-                      expected[option->kind] ? expected[option->kind] : option->argument);
+    if (store(option, text, (char *)request + option->offset))
+        return true;
+    err->status = WER_E_USAGE;
+    snprintf(err->message, sizeof(err->message), "--%s %s: expected %s", option->name, text,
+             expected[option->kind] ? expected[option->kind] : option->argument);
+    return false;
+}
+
+bool set_scene_option(struct request *request, const char *name, const char *text, struct wer_error *err)
+{
+    struct listing options = options_of(ONE_GOLDEN);
+    for (int i = 0; options.at[i]; i++) {
+        struct choice option = *options.at[i];
+        if (strcmp(option.name, name) != 0)
+            continue;
+        if (!option.argument && strcmp(text, "false") == 0)
+            option.kind = option.kind == SET ? CLEAR : SET;
+        else if (!option.argument && strcmp(text, "true") != 0)
+            break;
+        return set(request, &option, text, err);
+    }
+    err->status = WER_E_USAGE;
+    snprintf(err->message, sizeof(err->message), "\"%s\": %s is not an option that one scene can have", name,
+             text);
+    return false;
+}
+
+static int take(struct request *request, const struct choice *option, const char *text)
+{
+    struct wer_error err = { WER_E_SYSTEM, "out of memory" };
+    bool shapes_clip = option->commands & COMMAND_RENDER && option->commands != ALL;
+    if (!set(request, option, text, &err) || (shapes_clip && !(append(&request->recipe, option->name) &&
+                                                               append(&request->recipe, text ? text : ""))))
+        return report_failure(request, &err);
     request->frames_given |= option->offset == AT(render.frames);
     request->fps_given |= option->offset == AT(render.fps);
     request->start_given |= option->offset == AT(render.start);
-    if (option->offset == AT(duration) && request->duration == 0)
-        return refuse(request, "--duration %s: expected a number above 0", text);
     return EXIT_DONE;
 }
 
@@ -190,13 +244,13 @@ int parse_options(struct request *request, int argc, char **argv)
             return result;
     }
     request->input = optind < argc ? argv[optind] : NULL;
-    return optind + 1 < argc
-               ? refuse(request, "one input is expected, but there is also \"%s\"", argv[optind + 1])
-               : EXIT_DONE;
+    request->operands = (struct wer_strings){ (const char *const *)argv + optind, argc - optind };
+    return EXIT_DONE;
 }
 
 void free_options(struct request *request)
 {
+    free((void *)request->recipe.items);
     struct listing options = options_of(request->command);
     for (int i = 0; options.at[i]; i++)
         if (options.at[i]->kind == LIST)

@@ -3,10 +3,33 @@
 
 #include "cli/cli.h"
 
-enum kind { SET, CLEAR, TEXT, LIST, NUMBER, COUNT, SEED, CHOICE, RATE, SIZE, POINT, CLOCK, BYTES };
+enum kind {
+    SET,
+    CLEAR,
+    TEXT,
+    LIST,
+    NUMBER,
+    POSITIVE,
+    COUNT,
+    INDEX,
+    SEED,
+    CHOICE,
+    RATE,
+    SIZE,
+    POINT,
+    CLOCK,
+    BYTES,
+    SHARD,
+    TIMES
+};
 
 // Sets of commands.
-enum { ENCODERS = COMMAND_RENDER };
+enum {
+    ENCODERS = COMMAND_RENDER | COMMAND_EXPORT,
+    ONE_GOLDEN = 1 << 16, // not a command: a golden's manifest may set the option for its scene
+};
+
+#define EXPORT_FORMATS "mp4|webm|mkv|mov|gif|webp|png"
 
 struct choice {
     const char *name, *argument;
@@ -21,8 +44,14 @@ struct choice {
 // Those that say how a clip is written. The last has no name.
 extern const struct choice encoding_options[];
 
+// Those of the commands that compare, or that work on libraries.
+extern const struct choice library_options[];
+
 // `request` has its command set. Returns an exit code, having said what is wrong.
 int parse_options(struct request *request, int argc, char **argv);
+
+// Sets an option from a golden's manifest. A flag's value is "true" or "false".
+bool set_scene_option(struct request *request, const char *name, const char *text, struct wer_error *err);
 
 void free_options(struct request *request);
 

@@ -9,32 +9,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define GRACE_SECONDS 10
-
 struct job {
     struct request *request;
     struct progress bar;
     struct stats stats;
     char default_output[NAME_MAX + 8];
 };
-
-static void note_signal(int number)
-{
-    if (!interruption)
-        alarm(GRACE_SECONDS);
-    interruption = number;
-}
-
-// A signal stops the render tidily, at the next frame. If that never comes, the alarm ends the process.
-static void catch_signals(void)
-{
-    static const int signals[] = { SIGINT, SIGTERM, SIGHUP };
-    for (size_t i = 0; i < sizeof(signals) / sizeof(*signals); i++) {
-        struct sigaction action = { .sa_handler = note_signal }, before;
-        if (sigaction(signals[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) // as under nohup
-            sigaction(signals[i], &action, NULL);
-    }
-}
 
 static int choose_output(struct job *job)
 {
@@ -83,17 +63,25 @@ static bool observe(void *user, const struct wer_clip_progress *progress, struct
     return !request->stats || write_stats(job, progress, err);
 }
 
-static int run_job(struct job *job)
+struct wer_clip clip_of(const struct request *request)
 {
-    struct request *request = job->request;
-    struct wer_clip clip = { request->input,    request->output, request->scene, request->render,
-                             request->encoding, request->clip,   observe,        job };
-    clip.scene.listener = listener_for(request);
-    clip.render.cancel = &interruption;
+    struct wer_clip clip = { request->input,  request->output,   request->scene,
+                             request->render, request->encoding, .opts = request->clip };
     clip.opts.duration = request->duration;
     clip.opts.frames_given = request->frames_given;
     clip.opts.start_given = request->start_given;
     clip.opts.fps_given = request->fps_given;
+    return clip;
+}
+
+static int run_job(struct job *job)
+{
+    struct request *request = job->request;
+    struct wer_clip clip = clip_of(request);
+    clip.observe = observe;
+    clip.user = job;
+    clip.scene.listener = listener_for(request);
+    clip.render.cancel = &interruption;
     struct wer_error err;
     catch_signals();
     return wer_clip_write(&clip, &err) ? EXIT_DONE : report_failure(request, &err);

@@ -28,11 +28,11 @@ bool parse_number(const char *text, double least, double most, double *number)
     return read_number(text, "", least, most, number) != NULL;
 }
 
-bool parse_count(const char *text, int64_t *count)
+bool parse_whole(const char *text, double least, double most, int64_t *whole)
 {
     double number = 0;
-    bool ok = parse_number(text, 1, 1e12, &number) && number == floor(number);
-    *count = ok ? (int64_t)number : 0;
+    bool ok = parse_number(text, least, most, &number) && number == floor(number);
+    *whole = ok ? (int64_t)number : 0;
     return ok;
 }
 
@@ -65,14 +65,41 @@ bool parse_rate(const char *text, struct wer_ratio *rate)
     return top / a <= INT_MAX && bottom / a <= INT_MAX && num / den <= 1000;
 }
 
+// Two whole numbers from 1, with a mark between them.
+static bool parse_pair(const char *text, const char *marks, int *first, int *second)
+{
+    double a = 0, b = 0;
+    if (!parse_number(read_number(text, marks, 1, INT_MAX, &a), 1, INT_MAX, &b))
+        return false;
+    *first = (int)a;
+    *second = (int)b;
+    return *first == a && *second == b;
+}
+
 bool parse_size(const char *text, int *width, int *height)
 {
-    double across = 0, down = 0;
-    if (!parse_number(read_number(text, "xX", 1, INT_MAX, &across), 1, INT_MAX, &down))
-        return false;
-    *width = (int)across;
-    *height = (int)down;
-    return *width == across && *height == down;
+    return parse_pair(text, "xX", width, height);
+}
+
+bool parse_shard(const char *text, int shard[2])
+{
+    return parse_pair(text, "/", &shard[0], &shard[1]) && shard[0] <= shard[1];
+}
+
+bool parse_times(const char *text, struct wer_times *times)
+{
+    struct wer_ratio fps = wer_check_defaults().render.fps;
+    double rate = (double)fps.num / fps.den;
+    for (times->count = 0; times->count < WER_MAX_TIMES;) {
+        bool is_last = !strchr(text, ',');
+        double *time = &times->at[times->count++];
+        if (!(text = read_number(text, is_last ? "" : ",", 0, 1e9, time)) ||
+            (times->count > 1 && round(*time * rate) <= round(time[-1] * rate)))
+            return false;
+        if (is_last)
+            return true;
+    }
+    return false;
 }
 
 bool parse_point(const char *text, float point[2])

@@ -2,10 +2,10 @@
 // is anything but such a value.
 #pragma once
 
-#include "werender/picture.h"
+#include "werender/regress.h"
 
 bool parse_number(const char *text, double least, double most, double *number);
-bool parse_count(const char *text, int64_t *count);
+bool parse_whole(const char *text, double least, double most, int64_t *whole);
 
 bool parse_seed(const char *text, uint64_t *seed);
 
@@ -14,6 +14,12 @@ bool parse_rate(const char *text, struct wer_ratio *rate);
 
 // 1920x1080
 bool parse_size(const char *text, int *width, int *height);
+
+// 2/5
+bool parse_shard(const char *text, int shard[2]);
+
+// 1,5,9: rising, and at least a 30th of a second apart.
+bool parse_times(const char *text, struct wer_times *times);
 
 // 0.5,0.25
 bool parse_point(const char *text, float point[2]);

@@ -1,63 +1,213 @@
-#include "werender/compare.h"
+// Sums are whole numbers, so that every CPU gives the same figures.
+#include "golden/metrics.h"
 
+#include "core/base/util.h"
+
+#include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { TILE = 32 };
+enum { TILE = 32, LUMA_UNIT = 5000, LEAST_PIXELS_TO_SHARE = 1 << 20 };
 
-static long tile_difference(const struct wer_picture *a, const struct wer_picture *b, int left, int top,
-                            int width, int height, int *max)
+// Finds a 99th percentile. Only the top hundredth decides it, so values are no longer counted once they are
+// known to lie below that.
+struct top {
+    int64_t counts[256];
+    int64_t room;  // how many values may lie above the percentile
+    int64_t above; // how many lie above `floor`
+    int floor;     // the percentile so far
+};
+
+static struct top top_of(const struct wer_picture *picture)
 {
-    long sum = 0;
-    for (int y = top; y < top + height; y++) {
-        size_t row = ((size_t)y * a->width + left) * 4;
-        for (int x = 0; x < width * 4; x++) {
-            int difference = x % 4 == 3 ? 0 : abs(a->pixels[row + x] - b->pixels[row + x]);
-            sum += difference;
-            *max = difference > *max ? difference : *max;
-        }
+    return (struct top){ .room = (int64_t)picture->width * picture->height / 100 };
+}
+
+static inline void top_add(struct top *top, int value, int64_t count)
+{
+    if (value <= top->floor)
+        return;
+    top->counts[value] += count;
+    for (top->above += count; top->above > top->room;)
+        top->above -= top->counts[++top->floor];
+}
+
+void wer_run_both(void *(*work)(void *), void *first, void *second)
+{
+    pthread_t thread;
+    bool started = pthread_create(&thread, NULL, work, second) == 0;
+    work(first);
+    if (started)
+        pthread_join(thread, NULL);
+    else
+        work(second);
+}
+
+// A range of rows of two pictures, and its sums.
+struct band {
+    const struct wer_picture *a, *b;
+    int top, bottom;
+    int64_t colour, alpha, squares;
+    struct top largest;
+    struct wer_difference worst;          // only its maxima
+    uint8_t differences[TILE * TILE * 4]; // of one tile
+};
+
+static inline uint32_t larger(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
+WER_VECTORISED static void add_tile(struct band *band, int left, int top, int width, int height)
+{
+    uint8_t *restrict differences = band->differences, max = 0;
+    int count = 0;
+    for (int y = top; y < top + height; y++, count += width * 4) {
+        size_t start = ((size_t)y * band->a->width + left) * 4;
+        const uint8_t *a = band->a->pixels + start, *b = band->b->pixels + start;
+        __builtin_prefetch(a + 8 * TILE);
+        __builtin_prefetch(b + 8 * TILE);
+        for (int i = 0; i < width * 4; i++)
+            differences[count + i] = (uint8_t)(WER_MAX(a[i], b[i]) - WER_MIN(a[i], b[i]));
     }
-    return sum;
+    for (int i = 0; i < count; i++)
+        max = WER_MAX(max, differences[i]);
+    if (max == 0)
+        return;
+
+    uint32_t all = 0, squares = 0, alpha = 0, alpha_squares = 0;
+    for (int i = 0; i < count; i++) {
+        all += differences[i];
+        squares += differences[i] * differences[i];
+    }
+    for (int i = 0; i < count; i += 4) {
+        alpha += differences[i + 3];
+        alpha_squares += differences[i + 3] * differences[i + 3];
+    }
+    for (const uint8_t *d = differences; max > band->largest.floor && d < differences + count; d += 4)
+        top_add(&band->largest, (int)larger(larger(d[0], d[1]), larger(d[2], d[3])), 1);
+
+    struct wer_difference *worst = &band->worst;
+    double mad = (all - alpha) / (3.0 * width * height);
+    band->colour += all - alpha;
+    band->alpha += alpha;
+    band->squares += squares - alpha_squares;
+    worst->max = WER_MAX(worst->max, max);
+    worst->worst_tile_alpha_mad = fmax(worst->worst_tile_alpha_mad, (double)alpha / (width * height));
+    if (mad > worst->worst_tile_mad) {
+        worst->worst_tile_mad = mad;
+        worst->worst_tile_x = left;
+        worst->worst_tile_y = top;
+    }
+}
+
+static void *add_band(void *argument)
+{
+    struct band *band = argument;
+    for (int top = band->top; top < band->bottom; top += TILE)
+        for (int left = 0; left < band->a->width; left += TILE)
+            add_tile(band, left, top, WER_MIN(band->a->width - left, TILE),
+                     WER_MIN(band->bottom - top, TILE));
+    return NULL;
 }
 
 struct wer_difference wer_compare(const struct wer_picture *a, const struct wer_picture *b)
 {
-    struct wer_difference result = { 0 };
-    double total = 0;
-    for (int top = 0; top < a->height; top += TILE) {
-        for (int left = 0; left < a->width; left += TILE) {
-            int width = a->width - left < TILE ? a->width - left : TILE;
-            int height = a->height - top < TILE ? a->height - top : TILE;
-            double sum = (double)tile_difference(a, b, left, top, width, height, &result.max);
-            double mad = sum / (3.0 * width * height);
-            total += sum;
-            if (mad > result.worst_tile_mad) {
-                result.worst_tile_mad = mad;
-                result.worst_tile_x = left;
-                result.worst_tile_y = top;
-            }
-        }
-    }
-    result.mad = total / (3.0 * a->width * a->height);
+    double pixels = (double)a->width * a->height;
+    int middle = pixels < LEAST_PIXELS_TO_SHARE ? a->height : a->height / 2 / TILE * TILE;
+    struct band upper = { a, b, 0, middle, .largest = top_of(a) },
+                lower = { a, b, middle, a->height, .largest = top_of(a) };
+    if (middle < a->height)
+        wer_run_both(add_band, &upper, &lower);
+    else
+        add_band(&upper);
+    for (int value = 0; value < 256; value++)
+        top_add(&upper.largest, value, lower.largest.counts[value]);
+
+    struct wer_difference result =
+        lower.worst.worst_tile_mad > upper.worst.worst_tile_mad ? lower.worst : upper.worst;
+    result.max = WER_MAX(upper.worst.max, lower.worst.max);
+    result.worst_tile_alpha_mad = fmax(upper.worst.worst_tile_alpha_mad, lower.worst.worst_tile_alpha_mad);
+    result.p99 = upper.largest.floor;
+    result.mad = (double)(upper.colour + lower.colour) / (3 * pixels);
+    result.alpha_mad = (double)(upper.alpha + lower.alpha) / pixels;
+    result.psnr = 10 * log10(255.0 * 255 * 3 * pixels / (double)(upper.squares + lower.squares));
     return result;
 }
 
-static double luma(const uint8_t *pixel)
+// In steps of 1 / LUMA_UNIT, which is exact.
+static inline int32_t luma_of(const uint8_t *pixel)
 {
-    return 0.2126 * pixel[0] + 0.7152 * pixel[1] + 0.0722 * pixel[2];
+    uint32_t rgba;
+    memcpy(&rgba, pixel, sizeof(rgba));
+    return (int32_t)(1063 * (rgba & 255) + 3576 * (rgba >> 8 & 255) + 361 * (rgba >> 16 & 255));
+}
+
+WER_VECTORISED static void read_luma(const uint8_t *restrict pixels, int32_t *restrict luma, int width,
+                                     struct top *brightest)
+{
+    int32_t max = 0;
+    for (int x = 0; x < width; x++) {
+        luma[x] = luma_of(pixels + 4 * x);
+        max = WER_MAX(max, luma[x]);
+    }
+    int32_t least = brightest->floor * LUMA_UNIT + LUMA_UNIT / 2;
+    for (int x = 0; max >= least && x < width; x++)
+        if (luma[x] >= least)
+            top_add(brightest, (luma[x] + LUMA_UNIT / 2) / LUMA_UNIT, 1);
+}
+
+WER_VECTORISED static int64_t square_laplacians(const int32_t *up, const int32_t *row, const int32_t *down,
+                                                int width)
+{
+    int64_t sum = 0;
+    for (int x = 1; x < width - 1; x++) {
+        int32_t laplacian = 4 * row[x] - up[x] - down[x] - row[x - 1] - row[x + 1];
+        sum += (int64_t)laplacian * laplacian;
+    }
+    return sum;
+}
+
+struct wer_traits wer_measure(const struct wer_picture *picture)
+{
+    enum { STRIP = 4096 }; // columns at a time; strips overlap by the two that a Laplacian needs
+    int32_t rows[3][STRIP + 2];
+    struct top brightest = top_of(picture), uncounted = { .floor = 255 };
+    double sum = 0;
+    for (int left = 0; left < picture->width; left += STRIP) {
+        int own = WER_MIN(picture->width - left, STRIP), width = WER_MIN(picture->width - left, STRIP + 2);
+        for (int y = 0; y < picture->height; y++) {
+            const uint8_t *pixels = picture->pixels + ((size_t)y * picture->width + left) * 4;
+            read_luma(pixels, rows[y % 3], own, &brightest);
+            read_luma(pixels + 4 * own, rows[y % 3] + own, width - own, &uncounted);
+            if (y >= 2)
+                sum += (double)square_laplacians(rows[(y - 2) % 3], rows[(y - 1) % 3], rows[y % 3], width);
+        }
+    }
+    double inner = (double)(picture->width - 2) * (picture->height - 2);
+    return (struct wer_traits){ sum > 0 ? sum / inner / LUMA_UNIT / LUMA_UNIT : 0, brightest.floor };
 }
 
 double wer_sharpness(const struct wer_picture *picture)
 {
-    if (picture->width < 3 || picture->height < 3)
-        return 0;
-    size_t stride = (size_t)picture->width * 4;
-    double sum = 0;
+    return wer_measure(picture).sharpness;
+}
+
+double wer_visible_sharpness(const struct wer_picture *picture)
+{
+    ptrdiff_t down = (ptrdiff_t)picture->width * 4;
+    double sum = 0, count = 0;
     for (int y = 1; y < picture->height - 1; y++) {
-        const uint8_t *p = picture->pixels + y * stride + 4;
+        const uint8_t *p = picture->pixels + y * down + 4;
         for (int x = 1; x < picture->width - 1; x++, p += 4) {
-            double laplacian = 4 * luma(p) - luma(p - stride) - luma(p + stride) - luma(p - 4) - luma(p + 4);
+            if (!(p[3] && p[3 - 4] && p[3 + 4] && p[3 - down] && p[3 + down]))
+                continue;
+            double laplacian =
+                4 * luma_of(p) - luma_of(p - 4) - luma_of(p + 4) - luma_of(p - down) - luma_of(p + down);
             sum += laplacian * laplacian;
+            count++;
         }
     }
-    return sum / ((double)(picture->width - 2) * (picture->height - 2));
+    return sum / count / LUMA_UNIT / LUMA_UNIT;
 }

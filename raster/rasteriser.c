@@ -6,6 +6,7 @@
 #include "raster/gl/textures.h"
 #include "raster/plan/plan.h"
 #include "raster/shader/translate.h"
+#include "raster/trace.h"
 
 #include <stdlib.h>
 
@@ -15,6 +16,7 @@ struct wer_rasteriser {
     struct wer_textures textures;
     struct wer_planner planner;
     struct wer_runner runner;
+    const struct wer_observer *observer;
     struct wer_image pixels;
     uint64_t pixels_hash; // of the picture that they hold
     struct wer_render_stats stats;
@@ -45,6 +47,9 @@ struct wer_rasteriser *wer_rasteriser_create(const struct wer_render_opts *opts,
     r->planner = (struct wer_planner){ .kind = opts->plan,
                                        .loader = { wer_textures_load, &r->textures },
                                        .pool = { .destroy = destroy_target, .user = &r->context.gl } };
+    if ((r->observer = opts->observer) && opts->plan == WER_PLAN_FAST)
+        r->planner.kind = WER_PLAN_FULL;
+    r->stats.driver = (const char *)r->context.gl.glGetString(GL_VERSION);
     wer_runner_init(&r->runner, &r->context.gl);
     return r;
 }
@@ -89,7 +94,8 @@ bool wer_rasteriser_draw(struct wer_rasteriser *r, const struct wer_frame *frame
     const struct wer_graph *graph = enter(r, err) ? wer_plan(&r->planner, frame, with_output, err) : NULL;
     wer_textures_rest(&r->textures);
     double planned = wer_now();
-    bool ok = graph && wer_run(&r->runner, graph, err);
+    bool ok = graph && (r->observer && with_output ? wer_run_observed(&r->runner, graph, r->observer, err)
+                                                   : wer_run(&r->runner, graph, err));
     r->stats.plan_seconds += planned - started;
     r->stats.draw_seconds += wer_now() - planned;
     return ok;

@@ -1,17 +1,57 @@
-// Measuring pictures against each other, on their 8-bit R, G and B.
+// Measuring pictures against each other, on their 8-bit values, and judging the result.
+//
+// Luma Y is 0.2126 R + 0.7152 G + 0.0722 B. Percentiles are by nearest rank.
 #pragma once
 
 #include "werender/picture.h"
+#include "werender/status.h"
+
+#include <stddef.h>
 
 struct wer_difference {
-    double mad;            // mean absolute difference
-    int max;               // largest difference of any channel
+    double mad;            // mean absolute difference over R, G and B
+    double psnr;           // in dB over R, G and B; infinite if they are equal
+    double alpha_mad;      // the same as `mad`, of alpha
+    int p99, max;          // of each pixel's largest channel difference, alpha included
     double worst_tile_mad; // on a 32x32 grid from the top left, partial tiles included
     int worst_tile_x, worst_tile_y;
+    double worst_tile_alpha_mad; // wherever that is
 };
 
 // The pictures must have one size.
 struct wer_difference wer_compare(const struct wer_picture *a, const struct wer_picture *b);
 
-// Mean, over pixels not on the border, of (4Y - up - down - left - right)^2, with BT.709 luma Y.
+// Mean, over pixels not on the border, of (4Y - up - down - left - right)^2.
 double wer_sharpness(const struct wer_picture *picture);
+
+// The most that passes. Each is in 8-bit levels, but for sharpness.
+struct wer_thresholds {
+    double mad, p99, max, tile_mad;
+    double sharpness; // change, in percent
+    double luma_p99;  // change
+};
+
+struct wer_thresholds wer_threshold_defaults(void);
+
+enum { WER_MAX_REASONS = 10 };
+
+// Of a pair of pictures, or of the worst pair of two clips. Each array has a's figure, and then b's.
+struct wer_comparison {
+    int width[2], height[2];
+    int64_t frames[2];
+    int64_t worst_frame, failed_frames;
+    double sharpness[2];
+    int luma_p99[2];
+    struct wer_difference difference; // zeros if the sizes differ
+    double severity;                  // the worst measure over its threshold: above 1 fails
+    int reason_count;                 // 0 is a pass
+    char reasons[WER_MAX_REASONS][128];
+};
+
+// Compares two pictures (PNG or JPEG), folders of frames or videos. A difference is no error. `heat_map`,
+// unless NULL, is a PNG file to write for the worst pair, if the sizes are the same.
+bool wer_compare_files(const char *a, const char *b, const struct wer_thresholds *thresholds,
+                       const char *heat_map, struct wer_comparison *comparison, struct wer_error *err);
+
+// The JSON that docs/nightly.md sets out, which the caller frees with free(); or NULL.
+char *wer_comparison_json(const struct wer_comparison *comparison);

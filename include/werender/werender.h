@@ -7,9 +7,12 @@
 
 #include "werender/clip.h"
 #include "werender/compare.h"
+#include "werender/export.h"
 #include "werender/output.h"
 #include "werender/package.h"
+#include "werender/regress.h"
 #include "werender/render.h"
 #include "werender/scene.h"
+#include "werender/trace.h"
 
 #define WER_VERSION "0.1.0"

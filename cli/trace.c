@@ -1,0 +1,31 @@
+#include "cli/cli.h"
+
+#define DEFAULT_START 5 // as for a still
+
+int run_trace(struct request *request)
+{
+    if (!request->output)
+        return refuse(request, "trace needs -o DIR");
+    if (request->frame < 0 && !request->start_given)
+        request->render.start = DEFAULT_START;
+    request->scene.listener = listener_for(request);
+    struct wer_trace_summary summary;
+    struct wer_error err;
+    struct wer_scene *scene = wer_scene_open(request->input, &request->scene, &err);
+    bool ok = scene && wer_trace(scene, &request->render, request->frame < 0 ? 0 : request->frame,
+                                 request->output, &summary, &err);
+    wer_scene_close(&scene);
+    if (!ok)
+        return report_failure(request, &err);
+    if (request->quiet)
+        return EXIT_DONE;
+    printf("%d passes, in ", summary.passes);
+    print_safely(request->output, stdout);
+    fputs("/index.html", stdout);
+    if (summary.worst_pass >= 0) {
+        printf("\nThe most sharpness, %.0f%%, is lost in pass %d: ", summary.worst_loss, summary.worst_pass);
+        print_safely(summary.worst_label, stdout);
+    }
+    putchar('\n');
+    return EXIT_DONE;
+}

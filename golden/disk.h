@@ -1,0 +1,34 @@
+// Paths, folders, locks and fingerprints, for the commands that work on whole libraries.
+#pragma once
+
+#include "core/base/file.h"
+
+// folder/name. If memory runs out it is "", which no call can open, and the arena has failed.
+const char *wer_path(struct wer_arena *arena, const char *folder, const char *name);
+
+// With links resolved if it exists. "" if memory runs out.
+const char *wer_absolute_path(struct wer_arena *arena, const char *path);
+
+// The names directly in a folder, in byte order, without "." and "..".
+bool wer_folder_entries(struct wer_arena *arena, const char *folder, wer_names *names, struct wer_error *err);
+
+// Removes the files directly in a folder that `is_stale` picks, and those that killed writers left; then the
+// folder too, if that empties it. With no `is_stale`, every file goes.
+void wer_folder_sweep(const char *folder, bool (*is_stale)(const void *user, const char *name),
+                      const void *user);
+
+// Creates a folder, and waits until no other process holds it. The lock lasts as long as the arena.
+bool wer_folder_lock(struct wer_arena *arena, const char *folder, struct wer_error *err);
+
+// As wer_write_file(), but the bytes reach the disk before the name does, so that it survives a power cut.
+bool wer_write_durably(const char *path, struct wer_bytes bytes, struct wer_error *err);
+
+uint64_t wer_hash_text(uint64_t seed, const char *text);
+
+// 16 hex digits. "" if memory runs out.
+const char *wer_hex(struct wer_arena *arena, uint64_t hash);
+
+// Both hash a file, or the names and files beneath a folder: one by their bytes, and the other, which is
+// quick, by their sizes and dates. What cannot be read counts for nothing.
+uint64_t wer_hash_contents(uint64_t seed, const char *path);
+uint64_t wer_hash_dates(uint64_t seed, const char *path);

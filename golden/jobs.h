@@ -1,0 +1,35 @@
+// Runs a job for each chosen wallpaper of a library, each in a process of its own, within limits.
+//
+// A job leaves its result in a file of the journal, under a key that covers all that went into it. So the
+// parent's memory does not grow with the work, and a later run takes up what an earlier one finished.
+#pragma once
+
+#include "golden/library.h"
+
+struct wer_jobs {
+    const struct wer_batch_opts *opts;
+    double default_timeout;
+    const char *journal; // a folder
+
+    // A hash of what a result depends on, apart from the wallpaper's files and this program.
+    uint64_t (*premises)(void *user, const struct wer_item *item);
+
+    // Whether a result from an earlier run, on the same premises, can stand.
+    bool (*still_holds)(void *user, const cJSON *row);
+
+    // In the job's process: fills `row`, which has the name. A wallpaper that fails is a result like any
+    // other, so false means that the machine has failed, and ends the run.
+    bool (*work)(void *user, struct wer_arena *arena, const struct wer_item *item, cJSON *row,
+                 struct wer_error *err);
+
+    // In this process: the same, for a job that crashed or passed a limit.
+    bool (*mourn)(void *user, struct wer_arena *arena, const struct wer_item *item, const char *why,
+                  cJSON *row, struct wer_error *err);
+    void *user;
+};
+
+bool wer_jobs_run(const struct wer_jobs *jobs, const struct wer_library *library, struct wer_error *err);
+
+// The last result for a wallpaper.
+cJSON *wer_jobs_result(struct wer_arena *arena, const char *journal, const struct wer_item *item,
+                       struct wer_error *err);

@@ -1,0 +1,82 @@
+// A report: a folder with report.json, index.html, junit.xml and summary.md, and in files/ the pictures and
+// manifests that its rows refer to.
+//
+// Those are named after their bytes, and old ones go only when a new report is in place. So the last report
+// stays whole while a run is under way, or if it is stopped.
+#pragma once
+
+#include "core/base/table.h"
+#include "golden/json_out.h"
+#include "werender/batch.h"
+
+#include <stdio.h>
+
+enum { WER_REPORT_VERSION = 1 };
+
+// Worst first. Those before WER_CLOSE need a look.
+enum wer_outcome {
+    WER_FAILED,
+    WER_BLANK,
+    WER_FROZEN,
+    WER_CHANGED,
+    WER_INCOMPLETE,
+    WER_MISSING,
+    WER_NEW_SCENE,
+    WER_CLOSE,
+    WER_SKIPPED,
+    WER_IDENTICAL,
+    WER_OUTCOMES
+};
+
+// Ends with NULL.
+extern const char *const wer_outcome_names[];
+
+// A status that a later version has added counts as a failure.
+enum wer_outcome wer_outcome_of(const cJSON *row);
+
+void wer_put_outcome(struct wer_arena *arena, cJSON *row, enum wer_outcome outcome, const char *reason);
+
+// Stores a file for a row, and sets `key` of `object`, unless that is NULL, to its path within the report.
+bool wer_report_attach(struct wer_arena *arena, const char *folder, cJSON *row, struct wer_bytes bytes,
+                       const char *ending, cJSON *object, const char *key, struct wer_error *err);
+
+// Reads such a file back, and fails if it has been altered.
+bool wer_report_fetch(struct wer_arena *arena, const char *folder, const char *file, struct wer_bytes *bytes,
+                      struct wer_error *err);
+
+// Reads a report from its folder or any file in it, and sets *folder.
+cJSON *wer_report_load(struct wer_arena *arena, const char *path, const char **folder, struct wer_error *err);
+
+struct wer_row {
+    const char *name, *text; // its JSON, which takes far less memory than a tree
+    enum wer_outcome outcome;
+    double severity;
+};
+
+// The first three are the caller's.
+struct wer_report {
+    struct wer_arena *arena;
+    const char *folder;
+    cJSON *head; // report.json, less its counts and scenes
+
+    WER_LIST(struct wer_row) rows;
+    int counts[WER_OUTCOMES], needing_look;
+    struct wer_table files;
+};
+
+bool wer_report_add(struct wer_report *report, const cJSON *row, struct wer_error *err);
+
+bool wer_report_write(struct wer_report *report, struct wer_batch_listener listener, struct wer_error *err);
+
+// How each of a report's files is written: its start, each row in turn, and its end.
+struct wer_report_form {
+    const char *file;
+    void (*begin)(FILE *out, const struct wer_report *report);
+    void (*row)(FILE *out, const struct wer_report *report, int index, const cJSON *row);
+    void (*end)(FILE *out, const struct wer_report *report);
+};
+
+enum { WER_REPORT_FORMS = 4 };
+
+// report.json is the last.
+extern const struct wer_report_form wer_report_forms[WER_REPORT_FORMS];

@@ -1,0 +1,131 @@
+// A report as a page, as JUnit's XML, as Markdown and as JSON.
+#include "golden/disk.h"
+#include "golden/names.h"
+#include "golden/page.h"
+#include "golden/report.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_MARKDOWN_ROWS = 100 }; // CI systems cut a long summary short
+
+// The head's members, and the start of the list of scenes.
+static const char *opening(const struct wer_report *report)
+{
+    const char *head = wer_json_print(report->arena, report->head, false);
+    head = head ? wer_arena_printf(report->arena, "%.*s,\"scenes\":[", (int)strlen(head) - 1, head) : NULL;
+    return head ? head : "";
+}
+
+static void begin_json(FILE *out, const struct wer_report *report)
+{
+    fputs(opening(report), out);
+}
+
+static void json_row(FILE *out, const struct wer_report *report, int index, const cJSON *row)
+{
+    (void)row;
+    fprintf(out, "%s\n%s", index ? "," : "", report->rows.items[index].text);
+}
+
+static void end_json(FILE *out, const struct wer_report *report)
+{
+    (void)report;
+    fputs("\n]}\n", out);
+}
+
+static void begin_page(FILE *out, const struct wer_report *report)
+{
+    wer_page_begin(out, "werender report");
+    wer_page_include(out, "report.html");
+    const char *folder = wer_valid_utf8(report->arena, wer_absolute_path(report->arena, report->folder));
+    fputs("<script id=\"data\" type=\"application/json\" data-folder=\"", out);
+    wer_print_markup(out, folder ? folder : "");
+    fputs("\">", out);
+    wer_print_script_json(out, opening(report));
+}
+
+static void page_row(FILE *out, const struct wer_report *report, int index, const cJSON *row)
+{
+    (void)row;
+    fputs(index ? ",\n" : "\n", out);
+    wer_print_script_json(out, report->rows.items[index].text);
+}
+
+static void end_page(FILE *out, const struct wer_report *report)
+{
+    end_json(out, report);
+    fputs("</script>\n<script type=\"module\">\n", out);
+    wer_page_include(out, "report.js");
+    fputs("</script>\n", out);
+    wer_page_end(out);
+}
+
+static void begin_junit(FILE *out, const struct wer_report *report)
+{
+    fprintf(out,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+            "<testsuite name=\"werender\" tests=\"%d\" failures=\"%d\" errors=\"%d\" skipped=\"%d\">\n",
+            report->rows.count, report->needing_look - report->counts[WER_FAILED], report->counts[WER_FAILED],
+            report->counts[WER_SKIPPED]);
+}
+
+static void junit_row(FILE *out, const struct wer_report *report, int index, const cJSON *row)
+{
+    const struct wer_row *kept = &report->rows.items[index];
+    long milliseconds = lround(fmin(fmax(wer_json_number(wer_json_get(row, "cpu_ms"), "now"), 0), 1e9));
+    fputs("<testcase classname=\"wallpapers\" name=\"", out);
+    wer_print_markup(out, kept->name);
+    fprintf(out, "\" time=\"%ld.%03ld\">", milliseconds / 1000, milliseconds % 1000);
+    if (kept->outcome < WER_CLOSE || kept->outcome == WER_SKIPPED) {
+        if (kept->outcome == WER_SKIPPED)
+            fputs("<skipped", out);
+        else
+            fprintf(out, "<%s type=\"%s\"", kept->outcome == WER_FAILED ? "error" : "failure",
+                    wer_outcome_names[kept->outcome]);
+        fputs(" message=\"", out);
+        wer_print_markup(out, wer_json_string(row, "reason"));
+        fputs("\"/>", out);
+    }
+    fputs("</testcase>\n", out);
+}
+
+static void end_junit(FILE *out, const struct wer_report *report)
+{
+    (void)report;
+    fputs("</testsuite>\n</testsuites>\n", out);
+}
+
+static void begin_markdown(FILE *out, const struct wer_report *report)
+{
+    fprintf(out, "## werender: %d of %d scenes need a look\n\n", report->needing_look, report->rows.count);
+    for (int outcome = 0, said = 0; outcome < WER_OUTCOMES; outcome++)
+        if (report->counts[outcome])
+            fprintf(out, "%s%d %s", said++ ? ", " : "", report->counts[outcome], wer_outcome_names[outcome]);
+    fputs(report->needing_look ? "\n\n| Status | Scene | Why |\n|---|---|---|\n" : "\n", out);
+}
+
+static void markdown_row(FILE *out, const struct wer_report *report, int index, const cJSON *row)
+{
+    const struct wer_row *kept = &report->rows.items[index];
+    if (index >= WER_MIN(report->needing_look, MOST_MARKDOWN_ROWS))
+        return;
+    fprintf(out, "| %s | ", wer_outcome_names[kept->outcome]);
+    wer_print_markdown(out, kept->name);
+    fputs(" | ", out);
+    wer_print_markdown(out, wer_json_string(row, "reason"));
+    fputs(" |\n", out);
+}
+
+static void end_markdown(FILE *out, const struct wer_report *report)
+{
+    if (report->needing_look > MOST_MARKDOWN_ROWS)
+        fprintf(out, "\nThe report's page has %d more.\n", report->needing_look - MOST_MARKDOWN_ROWS);
+}
+
+const struct wer_report_form wer_report_forms[WER_REPORT_FORMS] = {
+    { "index.html", begin_page, page_row, end_page },
+    { "junit.xml", begin_junit, junit_row, end_junit },
+    { "summary.md", begin_markdown, markdown_row, end_markdown },
+    { "report.json", begin_json, json_row, end_json },
+};

@@ -1,0 +1,210 @@
+// Writes each pass of a frame as a picture, and lists them with the sharpness that each kept.
+#include "werender/trace.h"
+
+#include "core/format/scene.h"
+#include "encode/png.h"
+#include "golden/disk.h"
+#include "golden/json_out.h"
+#include "golden/metrics.h"
+#include "golden/names.h"
+#include "golden/page.h"
+#include "golden/pictures.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#define TRACE_VERSION 1
+#define NOTABLE_LOSS 2      // percent
+#define LEAST_SHARPNESS 0.5 // an input that is smoother has none to lose
+
+struct pass {
+    const char *label, *file;
+    int width, height, input_width, input_height;
+    bool of_layer, is_helper;
+    double seconds, sharpness;
+    double before, after; // the sharpness of its input, and of what it made of that; or NaN
+};
+
+struct trace {
+    struct wer_arena arena;
+    const char *folder, *title;
+    WER_LIST(struct pass) passes;
+    int worst;
+};
+
+// Only what shows is measured, so that a layer has the same figure in its own buffer and on the scene.
+static double sharpness_of(const struct wer_picture *picture)
+{
+    return picture->pixels ? wer_visible_sharpness(picture) : NAN;
+}
+
+static double loss_of(const struct pass *pass)
+{
+    return pass->before >= LEAST_SHARPNESS ? 100 * (1 - pass->after / pass->before) : NAN;
+}
+
+static bool see(void *user, const struct wer_seen_pass *seen, struct wer_error *err)
+{
+    struct trace *trace = user;
+    struct wer_arena *arena = &trace->arena, scratch = { 0 };
+    struct pass pass = { .label = wer_arena_printf(arena, "%s", seen->label),
+                         .file = wer_arena_printf(arena, "pass-%04d.png", trace->passes.count),
+                         .width = seen->picture.width,
+                         .height = seen->picture.height,
+                         .input_width = seen->input.width,
+                         .input_height = seen->input.height,
+                         .of_layer = seen->of_layer,
+                         .is_helper = seen->is_helper,
+                         .seconds = seen->seconds,
+                         .sharpness = wer_sharpness(&seen->picture),
+                         .before = sharpness_of(&seen->input),
+                         .after = sharpness_of(&seen->alone) };
+    if (arena->failed || !(pass.label = wer_valid_utf8(arena, pass.label)) ||
+        !WER_APPEND(arena, &trace->passes, pass))
+        return wer_fail_memory(err);
+    struct wer_bytes png;
+    bool ok = wer_make_png(&scratch, &seen->picture, seen->of_layer, &png, err) &&
+              wer_write_file(wer_path(&scratch, trace->folder, pass.file), png.data, png.size, err);
+    wer_arena_free(&scratch);
+    return ok;
+}
+
+// Helpers blur on purpose, and the pass that mixes one in shows what that does to the picture.
+static bool is_lossy(const struct pass *pass)
+{
+    return !pass->is_helper && loss_of(pass) > NOTABLE_LOSS;
+}
+
+// By the amount, and not the share, so that a large picture counts for more than a small sprite.
+static int find_worst(const struct trace *trace)
+{
+    int worst = -1;
+    double most = 0;
+    for (int i = 0; i < trace->passes.count; i++) {
+        const struct pass *pass = &trace->passes.items[i];
+        double lost = (pass->before - pass->after) * pass->input_width * pass->input_height;
+        if (is_lossy(pass) && lost > most) {
+            most = lost;
+            worst = i;
+        }
+    }
+    return worst;
+}
+
+static bool write_json(struct trace *trace, int64_t frame, struct wer_error *err)
+{
+    struct wer_arena *arena = &trace->arena;
+    cJSON *json = wer_new_object(arena);
+    wer_put_number(arena, json, "version", TRACE_VERSION);
+    wer_put_number(arena, json, "frame", (double)frame);
+    wer_put_number(arena, json, "worst_pass", trace->worst < 0 ? NAN : (double)trace->worst);
+    cJSON *list = wer_put_array(arena, json, "passes");
+    for (const struct pass *pass = trace->passes.items; pass < trace->passes.items + trace->passes.count;
+         pass++) {
+        cJSON *item = wer_put_object(arena, list, NULL);
+        wer_put_text(arena, item, "label", pass->label);
+        wer_put_text(arena, item, "file", pass->file);
+        wer_put_text(arena, item, "target", pass->is_helper ? "helper" : pass->of_layer ? "layer" : "scene");
+        wer_put_number(arena, item, "width", pass->width);
+        wer_put_number(arena, item, "height", pass->height);
+        wer_put_number(arena, item, "ms", round(pass->seconds * 1e6) / 1e3);
+        wer_put_number(arena, item, "sharpness", pass->sharpness);
+        wer_put_number(arena, item, "sharpness_in", pass->before);
+        wer_put_number(arena, item, "sharpness_out", pass->after);
+        wer_put_number(arena, item, "lost_percent", loss_of(pass));
+    }
+    return wer_json_save(arena, json, wer_path(arena, trace->folder, "trace.json"), err);
+}
+
+static void print_pass(FILE *out, const struct pass *pass, int number)
+{
+    double loss = loss_of(pass);
+    fprintf(out,
+            "<tr id=\"pass-%d\"%s><td>%d<td><a href=\"%s\"><img loading=\"lazy\" alt=\"\" src=\"%s\"></a><td "
+            "class=\"words\">",
+            number, is_lossy(pass) ? " class=\"lossy\"" : "", number, pass->file, pass->file);
+    wer_print_markup(out, pass->label);
+    fprintf(out, "<br><small>onto %s</small><td>%d×%d",
+            pass->is_helper  ? "a helper buffer"
+            : pass->of_layer ? "a buffer"
+                             : "the scene",
+            pass->width, pass->height);
+    if (pass->input_width && (pass->input_width != pass->width || pass->input_height != pass->height))
+        fprintf(out, "<br><small>from %d×%d</small>", pass->input_width, pass->input_height);
+    fprintf(out, "<td>%.2f<td>%.1f<td>", 1000 * pass->seconds, pass->sharpness);
+    if (!isnan(loss))
+        fprintf(out, "%.1f → %.1f<td>%+.1f%%<div class=\"bar\"><div style=\"width: %.0f%%\"></div></div>",
+                pass->before, pass->after, 0 - loss, is_lossy(pass) ? loss : 0);
+    else
+        fputs("<td>", out);
+    fputc('\n', out);
+}
+
+static bool write_page(struct trace *trace, int64_t frame, struct wer_error *err)
+{
+    struct wer_staged page;
+    if (!wer_staged_open(&page, wer_path(&trace->arena, trace->folder, "index.html"), err))
+        return false;
+    FILE *out = page.file;
+    wer_page_begin(out, trace->title);
+    fputs("<main class=\"sheet\"><h1>", out);
+    wer_print_markup(out, trace->title);
+    fprintf(out, "</h1>\n<p>Frame %" PRId64 ", in %d passes. ", frame, trace->passes.count);
+    if (trace->worst >= 0) {
+        fprintf(out, "The most sharpness, %.0f%%, is lost in <a href=\"#pass-%d\">pass %d</a>: ",
+                loss_of(&trace->passes.items[trace->worst]), trace->worst, trace->worst);
+        wer_print_markup(out, trace->passes.items[trace->worst].label);
+    } else {
+        fprintf(out, "None loses more than %d%% of its sharpness", NOTABLE_LOSS);
+    }
+    fputs(".\n<table class=\"passes\">\n<tr><th>Pass<th>Its target, afterwards<th class=\"words\">Layer and "
+          "effect<th>Size<th>ms"
+          "<th>Target's sharpness<th>Input → its own output<th>Change\n",
+          out);
+    for (int i = 0; i < trace->passes.count; i++)
+        print_pass(out, &trace->passes.items[i], i);
+    fputs("</table></main>\n", out);
+    wer_page_end(out);
+    bool ok = wer_staged_commit(&page, err);
+    wer_staged_discard(&page);
+    return ok;
+}
+
+static bool is_from_longer_trace(const void *user, const char *name)
+{
+    const struct trace *trace = user;
+    char path[PATH_MAX];
+    snprintf(path, sizeof(path), "%s/%s", trace->folder, name);
+    return fnmatch("pass-+([0-9]).png", name, FNM_EXTMATCH) == 0 &&
+           strtol(name + sizeof("pass"), NULL, 10) >= trace->passes.count && wer_png_is_ours(path);
+}
+
+bool wer_trace(struct wer_scene *scene, const struct wer_render_opts *opts, int64_t frame, const char *folder,
+               struct wer_trace_summary *summary, struct wer_error *err)
+{
+    const char *title = wer_json_text(scene->wallpaper.project, "title");
+    struct trace trace = { .folder = folder };
+    trace.title = wer_valid_utf8(&trace.arena, title ? title : scene->wallpaper.source);
+    struct wer_render_opts watched = *opts;
+    watched.observer = &(struct wer_observer){ see, &trace, true };
+    watched.frames = frame + 1;
+    struct wer_picture picture;
+    struct wer_renderer *renderer = wer_renderer_create(scene, &watched, err);
+    bool ok = renderer && wer_renderer_skip_to(renderer, frame, err) && wer_make_folders(folder, NULL, err) &&
+              wer_renderer_next(renderer, &picture, err) && (trace.title || wer_fail_memory(err));
+    wer_renderer_destroy(&renderer);
+
+    trace.worst = find_worst(&trace);
+    if ((ok = ok && write_json(&trace, frame, err) && write_page(&trace, frame, err)))
+        wer_folder_sweep(folder, is_from_longer_trace, &trace);
+    *summary = (struct wer_trace_summary){ .passes = trace.passes.count, .worst_pass = trace.worst };
+    if (trace.worst >= 0) {
+        summary->worst_loss = loss_of(&trace.passes.items[trace.worst]);
+        snprintf(summary->worst_label, sizeof(summary->worst_label), "%s",
+                 trace.passes.items[trace.worst].label);
+    }
+    wer_arena_free(&trace.arena);
+    return ok;
+}

@@ -1,0 +1,133 @@
+#include "golden/verdict.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#define WORST_SEVERITY 1e6
+#define LEAST_SHARPNESS 0.01 // below this a picture is flat, and a ratio means nothing
+
+// docs/nightly.md has the measurements behind these.
+struct wer_thresholds wer_threshold_defaults(void)
+{
+    return (struct wer_thresholds){
+        .mad = 1, .p99 = 3, .max = 48, .tile_mad = 1.5, .sharpness = 2, .luma_p99 = 2
+    };
+}
+
+void wer_add_reason(struct wer_comparison *comparison, const char *format, ...)
+{
+    if (comparison->reason_count == WER_MAX_REASONS)
+        return;
+    va_list args;
+    va_start(args, format);
+    vsnprintf(comparison->reasons[comparison->reason_count++], sizeof(*comparison->reasons), format, args);
+    va_end(args);
+}
+
+bool wer_sizes_agree(const struct wer_comparison *comparison)
+{
+    return comparison->width[0] == comparison->width[1] && comparison->height[0] == comparison->height[1];
+}
+
+static bool exceeds(struct wer_comparison *c, double measure, double threshold)
+{
+    if (measure > 0)
+        c->severity = fmax(c->severity, fmin(measure / threshold, WORST_SEVERITY));
+    return measure > threshold;
+}
+
+static void judge_difference(struct wer_comparison *c, const struct wer_thresholds *most)
+{
+    const struct wer_difference *d = &c->difference;
+    if (exceeds(c, d->mad, most->mad))
+        wer_add_reason(c, "the mean difference is %.2f levels, over %g", d->mad, most->mad);
+    if (exceeds(c, d->worst_tile_mad, most->tile_mad))
+        wer_add_reason(c, "the tile at %d,%d differs by %.2f levels, over %g", d->worst_tile_x,
+                       d->worst_tile_y, d->worst_tile_mad, most->tile_mad);
+    if (exceeds(c, d->p99, most->p99))
+        wer_add_reason(c, "1%% of pixels differ by %d levels or more, over %g", d->p99, most->p99);
+    if (exceeds(c, d->max, most->max))
+        wer_add_reason(c, "a pixel differs by %d levels, over %g", d->max, most->max);
+    if (exceeds(c, d->worst_tile_alpha_mad, most->tile_mad) || exceeds(c, d->alpha_mad, most->mad))
+        wer_add_reason(c, "alpha differs by %.2f levels on average, and by %.2f in its worst tile",
+                       d->alpha_mad, d->worst_tile_alpha_mad);
+}
+
+static void judge_traits(struct wer_comparison *c, const struct wer_thresholds *most)
+{
+    double change = 100 * (c->sharpness[1] - c->sharpness[0]) / fmax(c->sharpness[0], LEAST_SHARPNESS);
+    bool is_rounding_noise = change > 0 && c->difference.max <= 1; // which sharpens a smooth picture a lot
+    if (!is_rounding_noise && exceeds(c, fabs(change), most->sharpness))
+        wer_add_reason(c, "sharpness %s by %.1f%% (%.4g to %.4g), over %g%%", change < 0 ? "fell" : "rose",
+                       fabs(change), c->sharpness[0], c->sharpness[1], most->sharpness);
+    int shift = c->luma_p99[1] - c->luma_p99[0];
+    if (exceeds(c, fabs((double)shift), most->luma_p99))
+        wer_add_reason(c, "highlights are %s: luma p99 went from %d to %d, by over %g",
+                       shift < 0 ? "dimmer" : "brighter", c->luma_p99[0], c->luma_p99[1], most->luma_p99);
+}
+
+struct wer_comparison wer_judge(const struct wer_picture *a, const struct wer_picture *b,
+                                const struct wer_traits traits[2], const struct wer_thresholds *thresholds)
+{
+    struct wer_comparison c = { .width = { a->width, b->width },
+                                .height = { a->height, b->height },
+                                .frames = { 1, 1 },
+                                .sharpness = { traits[0].sharpness, traits[1].sharpness },
+                                .luma_p99 = { traits[0].luma_p99, traits[1].luma_p99 } };
+    if (wer_sizes_agree(&c)) {
+        c.difference = wer_compare(a, b);
+        judge_difference(&c, thresholds);
+        judge_traits(&c, thresholds);
+    } else {
+        c.severity = WORST_SEVERITY;
+        wer_add_reason(&c, "the sizes differ: %dx%d and %dx%d", a->width, a->height, b->width, b->height);
+    }
+    c.failed_frames = c.reason_count > 0;
+    return c;
+}
+
+static void put_pair(struct wer_arena *arena, cJSON *object, const char *key, double a, double b)
+{
+    cJSON *pair = wer_put_object(arena, object, key);
+    wer_put_number(arena, pair, "a", a);
+    wer_put_number(arena, pair, "b", b);
+}
+
+void wer_put_comparison(struct wer_arena *arena, cJSON *object, const struct wer_comparison *c)
+{
+    const struct wer_difference *d = &c->difference;
+    double none = wer_sizes_agree(c) ? 0 : NAN; // added to a measure, it makes it null
+    wer_put_text(arena, object, "verdict", c->reason_count ? "fail" : "pass");
+    cJSON *reasons = wer_put_array(arena, object, "reasons");
+    for (int i = 0; i < c->reason_count; i++)
+        wer_put_text(arena, reasons, NULL, c->reasons[i]);
+    put_pair(arena, object, "width", c->width[0], c->width[1]);
+    put_pair(arena, object, "height", c->height[0], c->height[1]);
+    put_pair(arena, object, "sharpness", c->sharpness[0], c->sharpness[1]);
+    put_pair(arena, object, "luma_p99", c->luma_p99[0], c->luma_p99[1]);
+    wer_put_number(arena, object, "mad", d->mad + none);
+    wer_put_number(arena, object, "p99", d->p99 + none);
+    wer_put_number(arena, object, "max", d->max + none);
+    wer_put_number(arena, object, "psnr", d->psnr + none);
+    cJSON *tile = wer_put_object(arena, object, "worst_tile");
+    wer_put_number(arena, tile, "mad", d->worst_tile_mad + none);
+    wer_put_number(arena, tile, "x", d->worst_tile_x + none);
+    wer_put_number(arena, tile, "y", d->worst_tile_y + none);
+    cJSON *alpha = wer_put_object(arena, object, "alpha");
+    wer_put_number(arena, alpha, "mad", d->alpha_mad + none);
+    wer_put_number(arena, alpha, "worst_tile_mad", d->worst_tile_alpha_mad + none);
+}
+
+char *wer_comparison_json(const struct wer_comparison *c)
+{
+    struct wer_arena arena = { 0 };
+    cJSON *json = wer_new_object(&arena);
+    wer_put_comparison(&arena, json, c);
+    put_pair(&arena, json, "frames", (double)c->frames[0], (double)c->frames[1]);
+    wer_put_number(&arena, json, "worst_frame", (double)c->worst_frame);
+    wer_put_number(&arena, json, "failed_frames", (double)c->failed_frames);
+    char *text = arena.failed ? NULL : cJSON_Print(json);
+    wer_arena_free(&arena);
+    return text;
+}

@@ -1,0 +1,35 @@
+// Working through a library: any folder with wallpapers beneath it.
+//
+// Each wallpaper gets a process of its own, made with fork(), so that a crash or a hang costs only that one.
+// Call these functions before the program has started a thread or made a renderer.
+#pragma once
+
+#include "werender/scene.h"
+
+#include <stdint.h>
+
+// What became of one wallpaper. The strings are valid during the call, and may hold control characters.
+struct wer_finding {
+    const char *name, *status;
+    const char *reason; // or ""
+    bool needs_look;
+};
+
+// Either function may be NULL.
+struct wer_batch_listener {
+    void (*progress)(void *user, int done, int total);
+    void (*found)(void *user, const struct wer_finding *finding); // for each wallpaper, at the end
+    void *user;
+};
+
+// All zeros are the defaults, but for `library`.
+struct wer_batch_opts {
+    const char *library;
+    struct wer_strings filters; // shell patterns; if there are any, a wallpaper's name must match one
+    int shard[2];               // take only share shard[0] of shard[1], counting from 1
+    int64_t jobs;               // processes at once; 0: one for each core
+    double timeout;             // seconds for one wallpaper; 0: the command's own default
+    int64_t max_memory;         // resident bytes for one wallpaper; 0: 4 GB
+    const volatile int *cancel; // when it points to non-zero the call fails, and the next one resumes
+    struct wer_batch_listener listener;
+};

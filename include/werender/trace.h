@@ -1,0 +1,35 @@
+// Looking inside a frame, pass by pass.
+#pragma once
+
+#include "werender/render.h"
+
+// Pictures are valid during the call, with HDR values clamped. One that is absent has no pixels.
+struct wer_seen_pass {
+    const char *label;          // its layer, its layer and effect, or a stage such as "bloom"
+    bool of_layer;              // it draws on a layer's or an effect's buffer, not on the scene
+    struct wer_picture picture; // its target, afterwards
+
+    // Only for an observer of every pass:
+    double seconds;
+    bool is_helper;           // it makes a side picture, such as a glow, that a later pass mixes in
+    struct wer_picture input; // the picture that it works on
+    struct wer_picture alone; // what it made of that, without what lay on the target before
+};
+
+// Set one in wer_render_opts. The fast plan leaves passes out, so the full plan then takes its place.
+struct wer_observer {
+    bool (*see)(void *user, const struct wer_seen_pass *pass, struct wer_error *err);
+    void *user;
+    bool every_pass; // else only the last of each layer's or effect's run of passes
+};
+
+struct wer_trace_summary {
+    int passes;
+    int worst_pass;    // the one that lost the most sharpness, or -1
+    double worst_loss; // in percent
+    char worst_label[256];
+};
+
+// Writes each pass of one frame into `folder` as a picture, with index.html and trace.json.
+bool wer_trace(struct wer_scene *scene, const struct wer_render_opts *opts, int64_t frame, const char *folder,
+               struct wer_trace_summary *summary, struct wer_error *err);
