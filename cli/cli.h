@@ -36,7 +36,7 @@ struct request {
     struct wer_output_opts encoding;
     struct wer_clip_opts clip;
     double duration; // 0 unless given
-    bool frames_given, start_given, fps_given;
+    bool frames_given, start_given, fps_given, size_given;
     bool quiet, json, raw, help, version;
 
     struct wer_batch_opts batch;

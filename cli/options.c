@@ -215,6 +215,7 @@ static int take(struct request *request, const struct choice *option, const char
         return report_failure(request, &err);
     request->frames_given |= option->offset == AT(render.frames);
     request->fps_given |= option->offset == AT(render.fps);
+    request->size_given |= option->kind == SIZE;
     request->start_given |= option->offset == AT(render.start);
     return EXIT_DONE;
 }
