@@ -1,6 +1,8 @@
 #include "cli/options.h"
 
 const struct choice encoding_options[] = {
+    { "shot", "FILE", ENCODERS, TEXT, AT(scene.shot), "camera moves, tweens, clicks and keys, as JSON" },
+    { "loop", NULL, ENCODERS, SET, AT(clip.loop), "make the last frame lead into the first" },
     { "audio", "FILE", ENCODERS, TEXT, AT(scene.audio),
       "play this instead of the scene's sounds; it drives visualisers" },
     { "mute", NULL, ENCODERS, SET, AT(clip.mute), "write no sound track" },

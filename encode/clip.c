@@ -1,4 +1,5 @@
 #include "encode/clip_plan.h"
+#include "encode/seam.h"
 #include "encode/sheet.h"
 #include "encode/squeeze.h"
 
@@ -13,6 +14,7 @@ struct job {
     struct wer_scene *scene;
     struct wer_renderer *renderer;
     struct wer_writer *writer;
+    struct wer_seam seam;
     struct wer_sheet sheet;
     struct wer_clip_progress progress;
     bool scene_failed; // it, and not an option or the output, is why the job did
@@ -35,7 +37,8 @@ static bool write_frames(struct job *job, struct wer_error *err)
         struct wer_picture picture;
         struct wer_samples sound;
         if (!wer_renderer_next(job->renderer, &picture, err) ||
-            !wer_renderer_sound(job->renderer, &sound, err))
+            !wer_renderer_sound(job->renderer, &sound, err) ||
+            !wer_seam_close_over(&job->seam, job->scene, &picture, &sound, err))
             return scene_fault(job, err);
         job->progress.done++;
         if (!wer_writer_write_with_sound(job->writer, &picture, sound, err) ||
@@ -53,6 +56,7 @@ static bool start_renderer(struct job *job, struct wer_error *err)
 
 static void end_attempt(struct job *job)
 {
+    wer_seam_free(&job->seam);
     wer_sheet_close(&job->sheet);
     wer_writer_destroy(&job->writer);
     wer_renderer_destroy(&job->renderer);
@@ -87,7 +91,8 @@ static bool attempt(struct job *job, struct wer_error *err)
     if (!(job->writer = wer_writer_open(clip->output, &clip->encoding, err)) ||
         (clip->opts.sheet &&
          !wer_sheet_open(&job->sheet, clip->opts.sheet, size, clip->render.frames, err)) ||
-        !start_renderer(job, err) || (clip->opts.fallback && !check_shows_something(job, err)))
+        !start_renderer(job, err) || (clip->opts.fallback && !check_shows_something(job, err)) ||
+        (clip->opts.loop && !wer_seam_open(&job->seam, job->scene, &clip->render, err)))
         return false;
     job->progress = (struct wer_clip_progress){ .renderer = job->renderer,
                                                 .width = size[0],

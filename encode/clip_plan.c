@@ -1,7 +1,9 @@
 #include "encode/clip_plan.h"
 
+#include "core/format/shot.h"
 #include "core/media/track.h"
 #include "encode/codec.h"
+#include "encode/seam.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -10,17 +12,37 @@ enum { DEFAULT_SECONDS = 10, STILL_START = 5 }; // a still waits until openings 
 enum { ANIMATION_FPS = 25, ANIMATION_SIDE = 640, FASTEST_SOURCE = 240 };
 enum { LEAST_SOUND_BIT_RATE = 24000 };
 
-// A video plays a track to its end, or a video wallpaper once round.
+// A clip is as long as its shot. A video plays a track to its end, or a video wallpaper once round. 0 if it
+// has none.
 static double natural_seconds(const struct wer_clip *clip, const struct wer_scene *scene,
                               enum wer_output_kind kind)
 {
     double left = scene->track ? scene->track->seconds - clip->render.start : scene->wallpaper.seconds;
-    if (kind == WER_OUTPUT_VIDEO && left > 0)
-        return left / fmax(clip->render.speed, 0.001);
-    return kind == WER_OUTPUT_STILL ? 0 : DEFAULT_SECONDS;
+    left = kind == WER_OUTPUT_VIDEO ? left : 0;
+    if (scene->shot && scene->shot->seconds > 0)
+        left = scene->shot->seconds - clip->render.start;
+    return fmax(left, 0) / fmax(clip->render.speed, 0.001);
 }
 
-static bool settle_time(struct wer_clip *clip, const struct wer_scene *scene, enum wer_output_kind kind,
+static bool settle_length(struct wer_clip *clip, struct wer_scene *scene, enum wer_output_kind kind,
+                          struct wer_error *err)
+{
+    struct wer_render_opts *render = &clip->render;
+    double seconds = clip->opts.duration;
+    if (seconds <= 0 && kind != WER_OUTPUT_STILL) {
+        if (scene->shot && scene->shot->endless_step)
+            return wer_fail(err, WER_E_USAGE,
+                            "%s: step %d never ends, so the clip needs --duration or --frames",
+                            clip->scene.shot, scene->shot->endless_step);
+        seconds = natural_seconds(clip, scene, kind);
+    }
+    bool is_free = seconds <= 0 && kind != WER_OUTPUT_STILL;
+    render->frames =
+        (int64_t)fmax(round((is_free ? DEFAULT_SECONDS : seconds) * render->fps.num / render->fps.den), 1);
+    return !(is_free && clip->opts.loop) || wer_seam_choose_length(scene, render, err);
+}
+
+static bool settle_time(struct wer_clip *clip, struct wer_scene *scene, enum wer_output_kind kind,
                         struct wer_error *err)
 {
     struct wer_render_opts *render = &clip->render;
@@ -33,10 +55,15 @@ static bool settle_time(struct wer_clip *clip, const struct wer_scene *scene, en
     else if (!opts->fps_given && scene->wallpaper.seconds > 0 &&
              own_rate[0] <= (int64_t)FASTEST_SOURCE * own_rate[1])
         render->fps = (struct wer_ratio){ own_rate[0], own_rate[1] };
-    if (!opts->frames_given) {
-        double seconds = opts->duration > 0 ? opts->duration : natural_seconds(clip, scene, kind);
-        render->frames = (int64_t)fmax(round(seconds * render->fps.num / render->fps.den), 1);
-    }
+    if (opts->loop && kind == WER_OUTPUT_STILL)
+        return wer_fail(err, WER_E_USAGE, "%s is a still, and cannot loop", clip->output);
+    // A frame later than a still, so that what ticks in whole seconds does not do so just at the seam.
+    if (opts->loop && !opts->start_given && !scene->shot && !scene->track && scene->wallpaper.seconds <= 0)
+        render->start = STILL_START + render->speed * render->fps.den / render->fps.num;
+    if (!opts->frames_given && !settle_length(clip, scene, kind, err))
+        return false;
+    if (opts->loop)
+        render->loop = wer_loop_of(render, render->frames);
     if (kind == WER_OUTPUT_STILL && render->frames > 1)
         return wer_fail(err, WER_E_USAGE,
                         "%s can hold only one frame; for %" PRId64
@@ -55,7 +82,7 @@ static void set_size(struct wer_clip *clip, const int size[2])
     clip->render.native_size = false;
 }
 
-bool wer_clip_settle(struct wer_clip *clip, const struct wer_scene *scene, const int shape[2],
+bool wer_clip_settle(struct wer_clip *clip, struct wer_scene *scene, const int shape[2],
                      struct wer_error *err)
 {
     enum wer_output_kind kind = wer_output_kind(clip->output);

@@ -5,7 +5,7 @@
 #include "werender/clip.h"
 
 // Leaves the render and output options of `clip` complete. `shape` is the native size, or zeros for 16:9.
-bool wer_clip_settle(struct wer_clip *clip, const struct wer_scene *scene, const int shape[2],
+bool wer_clip_settle(struct wer_clip *clip, struct wer_scene *scene, const int shape[2],
                      struct wer_error *err);
 
 // Gives it another size of the same shape, as near as its format allows.

@@ -3,6 +3,7 @@
 #include "core/plugins/plugins.h"
 #include "core/plugins/sound.h"
 #include "raster/rasteriser.h"
+#include "raster/retime.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -20,6 +21,7 @@ struct wer_renderer {
     // What the engine stands at. Moment n * moments is frame n; those below 0 lead up to the start.
     int64_t moment;
     const struct wer_frame *described;
+    struct wer_table pass_speeds; // in a loop
     double simulate_seconds;
     bool any_layer;
 };
@@ -41,6 +43,8 @@ static bool go_to(struct wer_renderer *r, int64_t moment, struct wer_error *err)
     } while (ok && r->engine->time < time);
     r->moment = moment;
     r->described = ok ? wer_engine_draw(r->engine, err) : NULL;
+    if (r->described && r->opts.loop.seconds > 0)
+        wer_retime(r->engine, &r->pass_speeds);
     r->any_layer |= r->described && r->described->placements.count > 0;
     r->simulate_seconds += wer_thread_seconds() - started;
     return r->described != NULL;
@@ -140,6 +144,16 @@ bool wer_renderer_skip_to(struct wer_renderer *r, int64_t frame, struct wer_erro
         return wer_fail(err, WER_E_USAGE, "the renderer has no such frame to come");
     r->next_frame = frame;
     return wer_frame_feeds_back(r->described) || go_to(r, frame * r->moments, err);
+}
+
+double wer_renderer_loop_misfit(const struct wer_renderer *r, double seconds)
+{
+    double sum = 0, misfit;
+    for (int i = 0; i < r->engine->fits.count; i++) {
+        wer_rhythm_fit(&r->engine->fits.items[i].rhythm, seconds, &misfit);
+        sum += misfit;
+    }
+    return sum / WER_MAX(r->engine->fits.count, 1);
 }
 
 struct wer_render_stats wer_renderer_stats(const struct wer_renderer *renderer)

@@ -133,9 +133,12 @@ function queueUpdates(list) {
     jobs.push(() => doomed.size > 0 && removeDoomed());
 }
 
+/** @type {Script[]} those that have yet to be updated */
+let fresh = [];
+
 function adoptScripts() {
     readMoment();
-    const fresh = findNewScripts();
+    fresh = findNewScripts();
     forEachScript(fresh, script => script.load());
     forEachScript(fresh, script => script.attempt(() => script.applySettings()));
     forEachScript(fresh, script => {
@@ -144,7 +147,6 @@ function adoptScripts() {
     });
     forEachScript(fresh, script => script.call('applyUserProperties', deepCopy(userProperties)));
     forEachScript(fresh, script => script.call('applyGeneralSettings', { language: 'en-us' }));
-    queueUpdates(fresh);
 }
 
 function stepScripts() {
@@ -160,10 +162,10 @@ function stepScripts() {
     queueUpdates(scripts);
 }
 
-/** What the engine calls. @param {'adopt' | 'step' | 'stopped'} command @param {string} cause */
+/** What the engine calls. @param {'adopt' | 'begin' | 'step' | 'stopped'} command @param {string} cause */
 function enter(command, cause) {
     if (command !== 'stopped') {
-        (command === 'adopt' ? adoptScripts : stepScripts)();
+        ({ adopt: adoptScripts, begin: () => queueUpdates(fresh), step: stepScripts })[command]();
     } else if (running) {
         running.reported = false;
         running.report(`: ${cause}`);

@@ -54,7 +54,7 @@ declare const host: {
     hasFile(path: string): boolean;
     moduleSource(path: string): string | undefined;
     evaluate(source: string, name: string): any;
-    report(entity: number, message: string): void;
+    report(entity: number, message: string, harmless?: 1): void;
     /** Gives the left bands, and then the right. */
     spectrum(bands: number): void;
     /** A JSON list of title, artist, album, album artist and genre. Gives seconds, whether it has a cover, and five colours. */

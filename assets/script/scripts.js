@@ -66,14 +66,25 @@ class Script {
         this.reported = false;
         this.update = () => this.transform('update');
     }
-    /** @param {string} problem */
-    report(problem) {
+    /** @param {string} problem @param {1} [harmless] */
+    report(problem, harmless) {
         if (!this.reported)
-            host.report(this.entity, `the script on "${this.key}"${problem}`);
+            host.report(this.entity, `the script on "${this.key}"${problem}`, harmless);
         this.reported = true;
+    }
+    /**
+     * Authors attach scripts that are meant for a position to `visible` or `alpha`. Those fail in Wallpaper Engine at the same
+     * place, so the picture lacks nothing. @param {any} error @returns {boolean}
+     */
+    isMisplaced(error) {
+        const [, receiver, method] = /^(\w+)\.(\w+) is not a function/.exec(error instanceof TypeError ? error.message : '') ?? [];
+        return !(this.shape.absent instanceof Vector) && method in Vec3.prototype &&
+            /\(\s*(\w+)/.exec(String(this.exports.update))?.[1] === receiver;
     }
     /** @param {any} error */
     blame(error) {
+        if (this.isMisplaced(error))
+            return this.report(' is meant for a vector, and stops as it does in Wallpaper Engine', 1);
         const frames = [`${error?.sourceURL}:${error?.line}`, ...String(error?.stack).split('\n')];
         const [, name, line] = frames.map(frame => /(script\d+|scripts\/[^:]+):(\d+)/.exec(frame)).find(found => found) ?? [];
         const where = name === this.name ? '' : name?.includes('/') ? ` of ${name}` : ' of another script';

@@ -9,6 +9,7 @@ enum {
     WER_MAX_TEXT_BYTES = 65536,     // of a text layer
     WER_MAX_SCRIPT_SECONDS = 3,     // of CPU time, that all scripts together take in one step
     WER_MAX_SCRIPT_MEGABYTES = 512,
+    WER_MAX_SHOT_STEPS = 10000,
     WER_MAX_ENTITIES = 65536,
     WER_MAX_LIVE_VALUES = 500000, // that timelines, scripts and shots write
     WER_MAX_PASSES = 65536,       // of one frame

@@ -4,6 +4,8 @@
 
 #define LONGEST_UPDATE (WER_SECOND / 20)
 
+enum { MOST_FITS = 256 };
+
 struct wer_engine *wer_engine_create(const struct wer_engine_config *config, struct wer_error *err)
 {
     struct wer_engine *engine = calloc(1, sizeof(*engine));
@@ -129,6 +131,8 @@ bool wer_engine_tick(struct wer_engine *engine, int64_t nanoseconds, struct wer_
         while (engine->steps < steps_to_reach(engine->time))
             if (!step(engine, err))
                 return false;
+        if (engine->config.scene)
+            wer_lives_show(engine->config.scene, wer_engine_step_fraction(engine));
         engine->dt = (double)part / (double)WER_SECOND;
         if (!run_stage(engine, WER_STAGE_UPDATE, err))
             return false;
@@ -140,13 +144,32 @@ bool wer_engine_tick(struct wer_engine *engine, int64_t nanoseconds, struct wer_
 const struct wer_frame *wer_engine_draw(struct wer_engine *engine, struct wer_error *err)
 {
     wer_frame_reset(&engine->frame);
-    if (engine->config.scene)
-        wer_lives_show(engine->config.scene, wer_engine_step_fraction(engine));
+
     bool ok = (engine->started || wer_fail(err, WER_E_USAGE, "the engine has not started")) &&
               run_stage(engine, WER_STAGE_DRAW, err) &&
               (!engine->frame.overfull ||
                wer_fail(err, WER_E_LIMIT, "past the limit of %d passes a frame", WER_MAX_PASSES));
     return ok ? &engine->frame : NULL;
+}
+
+double wer_loop_speed(struct wer_engine *engine, const struct wer_rhythm *rhythm)
+{
+    if (engine->config.opts.loop.seconds <= 0 || rhythm->hertz[0] == 0)
+        return 1;
+    for (int i = 0; i < engine->fits.count; i++)
+        if (wer_same_bytes(&engine->fits.items[i].rhythm, rhythm, sizeof(*rhythm)))
+            return engine->fits.items[i].speed;
+    double misfit, speed = wer_rhythm_fit(rhythm, engine->config.opts.loop.seconds, &misfit);
+    if (engine->fits.count < MOST_FITS)
+        (void)WER_APPEND(&engine->arena, &engine->fits, (struct wer_fit_of){ *rhythm, speed });
+    return speed;
+}
+
+double wer_loop_speed_of(struct wer_engine *engine, double period)
+{
+    struct wer_rhythm rhythm = { 0 };
+    wer_rhythm_add(&rhythm, 1 / period);
+    return wer_loop_speed(engine, &rhythm);
 }
 
 void *wer_engine_alloc(struct wer_engine *engine, size_t size, struct wer_error *err)

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/engine/frame.h"
+#include "core/engine/rhythm.h"
 #include "core/engine/world.h"
 #include "core/format/shader_source.h"
 #include "werender/render.h"
@@ -56,8 +57,16 @@ struct wer_engine {
     bool more_to_adopt;
     enum wer_stage stage; // that is running, or ran last
 
+    bool feeds_back;                  // something has loaded that uses the frame before
+    WER_LIST(struct wer_fit_of) fits; // to the loop
+
     WER_LIST(wer_plugin) plugins;
     WER_LIST(struct wer_system_entry) systems[WER_STAGES];
+};
+
+struct wer_fit_of {
+    struct wer_rhythm rhythm;
+    double speed;
 };
 
 struct wer_system_entry {
@@ -100,6 +109,11 @@ struct wer_moment {
 };
 
 struct wer_moment wer_engine_moment(const struct wer_engine *engine);
+
+// For plugins: how much faster something that repeats must run to come round with the loop; 1 if there is
+// none.
+double wer_loop_speed(struct wer_engine *engine, const struct wer_rhythm *rhythm);
+double wer_loop_speed_of(struct wer_engine *engine, double period);
 
 // For plugins: zeroed state that lives as long as the engine.
 void *wer_engine_alloc(struct wer_engine *engine, size_t size, struct wer_error *err);

@@ -39,6 +39,16 @@ void wer_frame_add_value(struct wer_frame *frame, wer_values *values, const char
                      (struct wer_value){ .name = name, .data = copy, .count = count, .varies = varies });
 }
 
+bool wer_pass_override(struct wer_arena *arena, struct wer_pass *pass, struct wer_value value)
+{
+    wer_values constants = { 0 };
+    bool ok = WER_APPEND(arena, &constants, value);
+    for (int i = 0; ok && i < pass->constants.count; i++)
+        ok = WER_APPEND(arena, &constants, pass->constants.items[i]);
+    pass->constants = constants;
+    return ok;
+}
+
 bool wer_frame_feeds_back(const struct wer_frame *frame)
 {
     for (int i = 0; i < frame->surfaces.count; i++)

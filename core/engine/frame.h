@@ -155,6 +155,9 @@ void wer_frame_add_transfer(struct wer_frame *frame, enum wer_pass_kind kind, in
 void wer_frame_add_value(struct wer_frame *frame, wer_values *values, const char *name, const float *data,
                          int count, bool varies);
 
+// Gives the pass a constant ahead of all that it has, leaving the paint that it shares them with alone.
+bool wer_pass_override(struct wer_arena *arena, struct wer_pass *pass, struct wer_value value);
+
 // Whether this frame depends on the one before it.
 bool wer_frame_feeds_back(const struct wer_frame *frame);
 

@@ -59,6 +59,11 @@ static void delete_json(void *json)
     cJSON_Delete(json);
 }
 
+bool wer_json_own(struct wer_arena *arena, cJSON *json)
+{
+    return wer_arena_own(arena, delete_json, json);
+}
+
 cJSON *wer_json_parse(struct wer_arena *arena, struct wer_bytes text, struct wer_error *err)
 {
     if (text.size > WER_MAX_JSON_BYTES) {
@@ -81,7 +86,7 @@ cJSON *wer_json_parse(struct wer_arena *arena, struct wer_bytes text, struct wer
         explain(copy, stop, err);
     free(copy);
 
-    bool ok = json && (wer_arena_own(arena, delete_json, json) || wer_fail_memory(err)) &&
+    bool ok = json && (wer_json_own(arena, json) || wer_fail_memory(err)) &&
               (cJSON_IsObject(json) || wer_fail(err, WER_E_INPUT, "line 1: not a JSON object"));
     return ok ? json : NULL;
 }
@@ -102,4 +107,47 @@ const cJSON *wer_json_first(const cJSON *object, const char *key)
 {
     const cJSON *member = wer_json_get(object, key);
     return member ? member->child : NULL;
+}
+
+const cJSON *wer_json_ensure_object(const cJSON *object, const char *key)
+{
+    const cJSON *member = wer_json_get(object, key);
+    if (cJSON_IsObject(member) || !cJSON_IsObject(object))
+        return cJSON_IsObject(member) ? member : NULL;
+    cJSON *other = cJSON_GetObjectItemCaseSensitive(object, key);
+    if (other && other->string)
+        other->string[0] = '\0'; // set aside, not freed, since something may point at it
+    return cJSON_AddObjectToObject((cJSON *)object, key);
+}
+
+// Counts the values that come before `part`, in the order of the text. Returns whether it was found.
+static bool count_before(const cJSON *json, const cJSON *part, int *count)
+{
+    for (; json && json != part; json = json->next) {
+        ++*count;
+        if (count_before(json->child, part, count))
+            return true;
+    }
+    return json != NULL;
+}
+
+int wer_json_line(struct wer_bytes text, const cJSON *root, const cJSON *part)
+{
+    int before = 0, line = 1;
+    char *copy = count_before(root, part, &before) ? strndup((const char *)text.data, text.size) : NULL;
+    if (!copy)
+        return 1;
+    blank_extensions(copy);
+    // Each value but the root comes after a bracket or a comma, with its key if it has one.
+    bool due = false;
+    for (char *c = copy; *c && before > 0;) {
+        line += *c == '\n';
+        if ((unsigned char)*c > ' ') {
+            before -= due && *c != '}' && *c != ']';
+            due = strchr("{[,", *c) != NULL;
+        }
+        c = *c == '"' ? skip_string(c) : c + 1;
+    }
+    free(copy);
+    return line;
 }

@@ -61,7 +61,7 @@ struct wer_live *wer_live_at(struct wer_scene *scene, struct wer_object *object,
         scene->arena.failed = true;
         return NULL;
     }
-    *live = (struct wer_live){ .json.type = cJSON_NULL, .object = object, .changed = -1 };
+    *live = (struct wer_live){ .json.type = cJSON_NULL, .wrapper = member, .object = object, .changed = -1 };
     reference->type |= cJSON_StringIsConst;
     reference->string = (char *)"";
     cJSON_InsertItemInArray(member, 0, reference);
@@ -75,20 +75,25 @@ static void announce(struct wer_scene *scene, const struct wer_live *live)
         live->object->revision++;
 }
 
-static void show(struct wer_scene *scene, struct wer_live *live, double fraction)
+static void show(struct wer_scene *scene, struct wer_live *live, const double *numbers)
 {
     for (int i = 0; i < live->count; i++)
-        live->parts[i] = (cJSON){
-            .type = cJSON_Number,
-            .next = i + 1 < live->count ? &live->parts[i + 1] : NULL,
-            .valuedouble =
-                fraction == 1 ? live->now[i] : live->before[i] + (live->now[i] - live->before[i]) * fraction,
-        };
+        live->parts[i] = (cJSON){ .type = cJSON_Number,
+                                  .next = i + 1 < live->count ? &live->parts[i + 1] : NULL,
+                                  .valuedouble = numbers[i] };
     // One number is not a list, so that it still fills a vector.
     live->json.type = live->count > 1 ? cJSON_Array : cJSON_Number;
     live->json.child = live->count > 1 ? live->parts : NULL;
-    live->json.valuedouble = live->parts[0].valuedouble;
+    live->json.valuedouble = numbers[0];
+    live->displaced = numbers != live->now;
     announce(scene, live);
+}
+
+void wer_live_show_numbers(struct wer_scene *scene, struct wer_live *live, const double *numbers, int count)
+{
+    if (live->varies && live->count == count &&
+        (live->displaced || memcmp(numbers, live->now, count * sizeof(*numbers)) != 0))
+        show(scene, live, numbers);
 }
 
 static void start_varying(struct wer_scene *scene, struct wer_live *live)
@@ -132,7 +137,7 @@ void wer_live_set_numbers(struct wer_scene *scene, struct wer_live *live, const 
     live->changed = step;
     live->written = true;
     live->jumped = !(last_change(live) <= SMOOTH_SPEED_UP * live->speed);
-    show(scene, live, 1);
+    show(scene, live, live->now);
 }
 
 static void set_plain(struct wer_scene *scene, struct wer_live *live, int type)
@@ -173,8 +178,13 @@ void wer_lives_show(struct wer_scene *scene, float step_fraction)
 {
     for (int i = 0; i < scene->lives.varying.count; i++) {
         struct wer_live *live = scene->lives.varying.items[i];
-        if (live->changed == scene->lives.step && live->count > 0)
-            show(scene, live, step_fraction < 1 && live->jumped ? 0 : step_fraction);
+        bool between = step_fraction < 1 && live->changed == scene->lives.step;
+        double numbers[4] = { 0 };
+        for (int n = 0; between && n < live->count; n++)
+            numbers[n] =
+                live->before[n] + (live->jumped ? 0 : (live->now[n] - live->before[n]) * step_fraction);
+        if (live->count > 0 && (between || live->displaced))
+            show(scene, live, between ? numbers : live->now);
     }
 }
 

@@ -12,12 +12,14 @@ struct wer_object;
 
 struct wer_live {
     cJSON json, parts[4]; // what the getters see; the parts are the items of `json`
+    const cJSON *wrapper;
     struct wer_object *object;
     int count;                    // of numbers; 0 for a boolean or a text
     double now[4], before[4];     // after this step and the one before
     double speed;                 // the largest change of a number in that one
     int64_t changed;              // the last step in which it did
     int rests;                    // how often it has come to rest
+    bool displaced;               // what shows is not `now`
     bool written, varies, jumped; // jumped: its last change was no part of a smooth movement
 };
 
@@ -47,13 +49,17 @@ void wer_live_set_numbers(struct wer_scene *scene, struct wer_live *live, const 
 void wer_live_set_bool(struct wer_scene *scene, struct wer_live *live, bool value);
 void wer_live_set_text(struct wer_scene *scene, struct wer_live *live, const char *text);
 
+// Only for the frame that is about to be drawn, by a writer that knows the value at any time. It must be
+// varying.
+void wer_live_show_numbers(struct wer_scene *scene, struct wer_live *live, const double *numbers, int count);
+
 // Lets the file's own value, or its user property, show again.
 void wer_live_clear(struct wer_scene *scene, struct wer_live *live);
 
 // For a writer that knows that the value will go on changing.
 void wer_live_keep_varying(struct wer_scene *scene, struct wer_live *live);
 
-// For the engine: as each step begins, and before a frame is drawn.
+// For the engine: as each step begins, and when a tick has taken its steps.
 void wer_lives_step(struct wer_scene *scene, int64_t step);
 void wer_lives_show(struct wer_scene *scene, float step_fraction);
 

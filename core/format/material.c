@@ -90,11 +90,6 @@ bool wer_material_constant(const wer_levels *levels, const cJSON *properties, co
     return false;
 }
 
-static void delete_json(void *json)
-{
-    cJSON_Delete(json);
-}
-
 // Each layer that uses a material runs its scripts and timelines for itself, and so needs its own copy.
 static const cJSON *bind_pass(struct wer_scene *scene, const cJSON *pass)
 {
@@ -104,8 +99,7 @@ static const cJSON *bind_pass(struct wer_scene *scene, const cJSON *pass)
         return pass;
     scene->bindings.count = known;
     cJSON *copy = cJSON_Duplicate(pass, true);
-    if (copy && wer_arena_own(&scene->arena, delete_json, copy) &&
-        wer_find_bindings(scene, scene->loading, copy, true))
+    if (copy && wer_json_own(&scene->arena, copy) && wer_find_bindings(scene, scene->loading, copy, true))
         return copy;
     scene->arena.failed = true;
     return pass;

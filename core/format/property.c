@@ -137,6 +137,35 @@ static cJSON *parse_value(const cJSON *property, struct wer_files *files, const 
     return cJSON_CreateString(text);
 }
 
+const cJSON *wer_property_parse(struct wer_arena *arena, const cJSON *property, const char *text,
+                                struct wer_error *err)
+{
+    if (is_of_type(property, "scenetexture")) {
+        wer_set_error(err, WER_E_USAGE, "a picture can only be chosen with --set");
+        return NULL;
+    }
+    cJSON *value = parse_value(property, NULL, text, err);
+    return value && (wer_json_own(arena, value) || wer_fail_memory(err)) ? value : NULL;
+}
+
+int wer_property_width(const cJSON *property)
+{
+    return is_of_type(property, "color")
+               ? 3
+               : !is_of_type(property, "combo") && !is_of_type(property, "bool") &&
+                     (is_of_type(property, "slider") || cJSON_IsNumber(wer_json_get(property, "value")));
+}
+
+void wer_property_changed(struct wer_scene *scene, const char *name)
+{
+    scene->property_changes++;
+    for (int i = 0; i < scene->lives.all.count; i++) {
+        const char *bound = wer_value_user(scene->lives.all.items[i]->wrapper);
+        if (bound && strcmp(bound, name) == 0)
+            wer_live_clear(scene, scene->lives.all.items[i]);
+    }
+}
+
 bool wer_property_set(cJSON *properties, struct wer_files *files, const char *assignment,
                       struct wer_error *err)
 {

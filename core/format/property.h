@@ -9,6 +9,16 @@
 bool wer_property_set(cJSON *properties, struct wer_files *files, const char *assignment,
                       struct wer_error *err);
 
+// A value for one property, from the same text; a picture cannot be named. The arena owns it.
+const cJSON *wer_property_parse(struct wer_arena *arena, const cJSON *property, const char *text,
+                                struct wer_error *err);
+
+// How many numbers it has that can change gradually: 1 for a slider, 3 for a colour, and otherwise 0.
+int wer_property_width(const cJSON *property);
+
+// After its live value has changed: the fields that it is bound to take that, whatever scripts wrote there.
+void wer_property_changed(struct wer_scene *scene, const char *name);
+
 // Applies the values of a preset's project.json to the properties of the scene's wallpaper.
 bool wer_preset_apply(struct wer_scene *scene, cJSON *properties, struct wer_wallpaper *preset,
                       struct wer_error *err);

@@ -5,6 +5,8 @@
 #include "core/format/model.h"
 #include "core/format/prepare.h"
 
+#include "core/format/shot.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,6 +81,12 @@ static bool link_parents(struct wer_scene *scene, struct wer_error *err)
     return true;
 }
 
+bool wer_object_is_named(const struct wer_scene *scene, int index, const char *name)
+{
+    const struct wer_object *object = &scene->objects.items[index];
+    return strcmp(object->name, name) == 0 || object == wer_table_get(&scene->objects_by_id, name);
+}
+
 // Marks the objects that `layers` name, and all their descendants.
 static bool *mark_layers(struct wer_scene *scene, struct wer_strings layers, struct wer_error *err)
 {
@@ -89,10 +97,10 @@ static bool *mark_layers(struct wer_scene *scene, struct wer_strings layers, str
         return NULL;
     }
     for (size_t layer = 0; layer < layers.count; layer++) {
-        const struct wer_object *by_id = wer_table_get(&scene->objects_by_id, layers.items[layer]);
+
         bool found = false;
         for (int i = 0; i < scene->objects.count; i++)
-            if (&objects[i] == by_id || strcmp(objects[i].name, layers.items[layer]) == 0)
+            if (wer_object_is_named(scene, i, layers.items[layer]))
                 found = marked[i] = true;
         if (!found) {
             wer_set_error(err, WER_E_USAGE, "no layer has the name or id \"%s\"; inspect lists them",
@@ -173,7 +181,8 @@ static bool load(struct wer_scene *scene, const char *path, const struct wer_sce
                     wer_fail(err, WER_E_INPUT, "not a scene: it has no \"objects\" list");
     if (!is_scene || !read_objects(scene, err) || !link_parents(scene, err) || !read_size(scene, err))
         return wer_fail_in(err, "%s: %s", wallpaper->source, wallpaper->entry);
-    return choose_layers(scene, opts, err);
+    return choose_layers(scene, opts, err) &&
+           (!opts->shot || (scene->shot = wer_shot_read(scene, opts->shot, err)));
 }
 
 static bool keep_strings(struct wer_arena *arena, struct wer_strings *strings)
@@ -190,6 +199,7 @@ static bool keep_options(struct wer_scene *scene, const char *path, const struct
     struct wer_arena *arena = &scene->arena;
     scene->path = wer_arena_printf(arena, "%s", path);
     scene->opts = *opts;
+    scene->opts.shot = NULL; // only the result is kept
     scene->opts.assets = opts->assets ? wer_arena_printf(arena, "%s", opts->assets) : NULL;
     scene->opts.audio = opts->audio ? wer_arena_printf(arena, "%s", opts->audio) : NULL;
     return keep_strings(arena, &scene->opts.properties) && keep_strings(arena, &scene->opts.hide) &&
@@ -224,9 +234,9 @@ struct wer_scene *wer_scene_fork(struct wer_scene *scene, struct wer_error *err)
         return NULL;
     copy->original = scene;
     copy->track = scene->track;
+    copy->shot = scene->shot;
     cJSON *root = (cJSON *)copy->root;
-    if (!cJSON_IsObject(copy->general.json))
-        copy->general.json = cJSON_AddObjectToObject(root, "wer:general");
+    copy->general.json = wer_json_ensure_object(root, "general");
     copy->viewer = wer_fields_of(copy->general, cJSON_AddObjectToObject(root, "wer:viewer"));
     if (!((copy->general.json && copy->viewer.json) || wer_fail_memory(err)))
         wer_scene_close(&copy);

@@ -34,6 +34,8 @@ struct wer_scene {
 
     wer_names system_files; // that its pictures depend on
 
+    const struct wer_shot *shot; // or NULL
+
     // How it was opened.
     const char *path;
     struct wer_scene_opts opts;
@@ -56,6 +58,9 @@ void wer_scene_note_system_file(struct wer_scene *scene, const char *path);
 
 // All but the index and the parent. Fails only for lack of memory.
 bool wer_object_read(struct wer_scene *scene, const cJSON *json, struct wer_object *object);
+
+// Whether users mean this object by a name or an id.
+bool wer_object_is_named(const struct wer_scene *scene, int index, const char *name);
 
 // The index of the object with this id, or -1.
 int wer_scene_find(const struct wer_scene *scene, int id);

@@ -206,16 +206,22 @@ double wer_tex_frame_seconds(const struct wer_tex_frame *frame)
     return frame->duration > 0 ? frame->duration : 1.0 / 30;
 }
 
+double wer_tex_seconds(const struct wer_texture *texture)
+{
+    double total = 0;
+    for (int i = 0; i < texture->frames.count; i++)
+        total += wer_tex_frame_seconds(&texture->frames.items[i]);
+    return total;
+}
+
 const struct wer_tex_frame *wer_tex_frame_at(const struct wer_texture *texture, double time)
 {
     const struct wer_tex_frame *frames = texture->frames.items;
     if (texture->frames.count == 0)
         return NULL;
-    double total = 0;
-    for (int i = 0; i < texture->frames.count; i++)
-        total += wer_tex_frame_seconds(&frames[i]);
+
     // Durations are floats, so 0.1 s is a hair long: without the nudge, frames due at 0.1 s would be late.
-    double left = fmod(time * (1 + 1e-7) + 1e-6, total);
+    double left = fmod(time * (1 + 1e-7) + 1e-6, wer_tex_seconds(texture));
     int index = 0;
     while (index < texture->frames.count - 1 && (left -= wer_tex_frame_seconds(&frames[index])) >= 0)
         index++;

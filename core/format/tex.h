@@ -71,7 +71,7 @@ struct wer_texture {
     struct wer_video *video; // of a loaded video texture, standing at the frame that is its pixels
     WER_LIST(struct wer_tex_variant) variants;
     int layout_size[2];                  // that of the texture whose place it takes, or zeros
-    bool steady;      // it has a version, but is not expected to change
+    bool steady;                         // it has a version, but is not expected to change
     int image_size[2];                   // the picture on the first page, without its padding
     int picture_size[2];                 // what a layer shows: the image, or one frame of a sheet
     WER_LIST(struct wer_tex_page) pages; // never empty
@@ -93,6 +93,7 @@ const char *wer_tex_format_name(enum wer_tex_format format);
 enum wer_format wer_tex_decoded_format(const struct wer_texture *texture);
 
 double wer_tex_frame_seconds(const struct wer_tex_frame *frame);
+double wer_tex_seconds(const struct wer_texture *texture); // of all its frames
 
 // The sprite frame that shows at `time` seconds, or NULL if the texture has none.
 const struct wer_tex_frame *wer_tex_frame_at(const struct wer_texture *texture, double time);

@@ -19,12 +19,25 @@ const char *wer_value_spelling(const cJSON *value, char buffer[32])
     return "";
 }
 
+const char *wer_value_user(const cJSON *wrapper)
+{
+    const cJSON *user = wer_json_get(wrapper, "user");
+    return cJSON_IsString(user) ? user->valuestring : wer_json_text(user, "name");
+}
+
+static const cJSON *property_of(const cJSON *wrapper, const cJSON *properties)
+{
+    const char *name = wer_value_user(wrapper);
+    return name ? wer_json_get(wer_json_get(properties, name), "value") : NULL;
+}
+
 // What the user property that a wrapper names makes of it, or NULL.
 static const cJSON *user_value(const cJSON *wrapper, const cJSON *properties)
 {
-    const cJSON *user = wer_json_get(wrapper, "user");
-    const char *name = cJSON_IsString(user) ? user->valuestring : wer_json_text(user, "name");
-    const cJSON *value = name ? wer_json_get(wer_json_get(properties, name), "value") : NULL;
+    const cJSON *user = wer_json_get(wrapper, "user"), *value = property_of(wrapper, properties);
+    const struct wer_live *live = wer_live_of(value);
+    if (live)
+        value = live->written ? &live->json : wer_json_get(value, "value");
     char buffers[2][32];
     const char *condition = wer_value_spelling(wer_json_get(user, "condition"), buffers[0]);
     if (!value || !*condition)
@@ -154,6 +167,8 @@ const char *wer_get_text(struct wer_fields fields, const char *key, char buffer[
 
 bool wer_get_varies(struct wer_fields fields, const char *key)
 {
-    const struct wer_live *live = wer_live_of(wer_json_get(fields.json, key));
-    return live && live->varies;
+    const cJSON *wrapper = wer_json_get(fields.json, key);
+    const struct wer_live *own = wer_live_of(wrapper),
+                          *bound = wer_live_of(property_of(wrapper, fields.properties));
+    return (own && own->varies) || (bound && bound->varies);
 }

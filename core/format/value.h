@@ -36,6 +36,9 @@ bool wer_value_vector(const cJSON *value, const cJSON *properties, float *out, i
 // The same, as it would be with no live value.
 bool wer_value_saved_vector(const cJSON *wrapper, const cJSON *properties, float *out, int count);
 
+// The name of the user property that a wrapper is bound to, or NULL.
+const char *wer_value_user(const cJSON *wrapper);
+
 // A plain value as conditions see it: a string as it is, a number or a boolean spelled into `buffer`.
 const char *wer_value_spelling(const cJSON *value, char buffer[32]);
 

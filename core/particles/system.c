@@ -140,6 +140,7 @@ static struct wer_particles *allocate(struct wer_simulation *simulation, const s
     if (!system)
         return NULL;
     system->design = design;
+    system->origin = NAN;
     system->broods = (struct wer_brood *)(system + 1);
     system->emitters = (struct wer_emitter_state *)(system->broods + design->children.count);
     system->counters = (float *)(system->emitters + design->emitters.count);
@@ -164,6 +165,8 @@ static void add_child(struct wer_simulation *simulation, struct wer_particles *p
     brood->last = child;
     brood->count++;
     child->parent = parent;
+    child->origin = particle < 0 || !isnan(parent->origin) ? parent->origin
+                                                           : wer_birth_time(simulation, parent, particle);
     child->event = particle < 0 ? parent->event : event_of(&parent->store, particle);
     child->followed = particle < 0 ? 0 : wer_store_serial(&parent->store, particle);
     start(simulation, child, with_prewarm);

@@ -49,6 +49,7 @@ struct wer_particles {
     uint64_t random;
     uint32_t births, deaths;
     double age;
+    double origin; // when the particle was born whose events led to it, in scene time; else NaN
 
     mat4s matrix, inverse;  // of its own space in the scene, even if its particles are in world space
     vec3s last_translation; // of that matrix, a step ago
@@ -98,6 +99,13 @@ bool wer_particles_are_spent(const struct wer_particles *system);
 // Steps it and its children. With `steady`, each goes by its own start time whether it has begun.
 void wer_particles_step(struct wer_simulation *simulation, struct wer_particles *system,
                         struct wer_particle_step step);
+
+// In scene time.
+static inline double wer_birth_time(const struct wer_simulation *simulation,
+                                    const struct wer_particles *system, int i)
+{
+    return simulation->time - wer_channel(&system->store, WER_AGE)[i] / system->design->overrides.rate;
+}
 
 static inline float wer_chance(const struct wer_step_context *step)
 {

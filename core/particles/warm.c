@@ -7,8 +7,7 @@
 #define LONGEST_STEP 0.25
 #define WORK 5e7 // particles times steps
 
-// How long the effects of one of its births last.
-static double span_of_birth(const struct wer_design *design)
+double wer_span_of_birth(const struct wer_design *design)
 {
     double life = wer_design_lifetimes(design).y, span = life;
     for (int i = 0; i < design->children.count; i++) {
@@ -18,8 +17,8 @@ static double span_of_birth(const struct wer_design *design)
             emitting =
                 fmax(emitting, (double)child->emitters.items[e].delay + child->emitters.items[e].duration);
         if (child->type != WER_CHILD_STATIC)
-            span =
-                fmax(span, (child->type == WER_CHILD_AT_BIRTH ? 0 : life) + emitting + span_of_birth(child));
+            span = fmax(span,
+                        (child->type == WER_CHILD_AT_BIRTH ? 0 : life) + emitting + wer_span_of_birth(child));
     }
     return span;
 }
@@ -30,7 +29,7 @@ static void survey(const struct wer_design *design, double *seconds, double *par
     *particles += wer_expected_count(design);
     for (int i = 0; i < design->emitters.count; i++)
         if (wer_emitter_is_continuous(&design->emitters.items[i]))
-            *seconds = fmax(*seconds, span_of_birth(design));
+            *seconds = fmax(*seconds, wer_span_of_birth(design));
     for (int i = 0; i < design->children.count; i++)
         if (design->children.items[i]->type == WER_CHILD_STATIC)
             survey(design->children.items[i], seconds, particles);

@@ -5,7 +5,8 @@
 #include <math.h>
 #include <string.h>
 
-#define DEPTH_2D 2000.0f // a 2D scene keeps z within this of 0
+#define SHAKE_RATIO 1.333 // of the vertical shake's speed to the horizontal
+#define DEPTH_2D 2000.0f  // a 2D scene keeps z within this of 0
 
 struct rig {
     struct wer_camera *camera;
@@ -13,7 +14,8 @@ struct rig {
     vec2s scene_size;
     mat4s crop; // from the whole scene's clip space to the output's
     bool shakes, has_parallax;
-    float shake_speed, shake_amplitude, shake_roughness;
+    double shake_speed; // radians a second
+    float shake_amplitude, shake_roughness;
     float parallax_delay, pointer_influence;
     float last_pointer[2]; // a step ago
     vec2s smoothed[2];     // the parallax point at the last two steps
@@ -36,12 +38,17 @@ vec3s wer_camera_cursor(const struct wer_camera *camera)
     return (vec3s){ { cursor.x / cursor.w, cursor.y / cursor.w, 0 } };
 }
 
-static void read_settings(struct rig *rig, const struct wer_scene *scene)
+static void read_settings(struct rig *rig, struct wer_engine *engine)
 {
+    const struct wer_scene *scene = engine->config.scene;
     struct wer_fields general = scene->general;
     struct wer_camera *camera = rig->camera;
     rig->shakes = wer_get_bool(general, "camerashake", false);
-    rig->shake_speed = wer_get_float(general, "camerashakespeed", 3);
+    rig->shake_speed = pow(wer_get_float(general, "camerashakespeed", 3), 2);
+    struct wer_rhythm shake = { 0 };
+    for (int axis = 0; rig->shakes && axis < 2; axis++)
+        wer_rhythm_add(&shake, rig->shake_speed * (axis ? SHAKE_RATIO : 1) / (2 * M_PI));
+    rig->shake_speed *= wer_loop_speed(engine, &shake);
     rig->shake_amplitude = wer_get_float(general, "camerashakeamplitude", 0.5f);
     rig->shake_roughness = wer_get_float(general, "camerashakeroughness", 1);
     rig->has_parallax = scene->width > 0 && wer_get_bool(general, "cameraparallax", false);
@@ -88,8 +95,8 @@ static vec3s shake_at(const struct rig *rig, double time)
     if (!rig->shakes)
         return glms_vec3_zero();
     bool flat = rig->scene_size.y > 0;
-    double phase = (double)rig->shake_speed * rig->shake_speed * time;
-    vec3s offset = { { (float)cos(phase), (float)sin(1.333 * phase), flat ? 0 : (float)sin(phase) } };
+    double phase = rig->shake_speed * time;
+    vec3s offset = { { (float)cos(phase), (float)sin(SHAKE_RATIO * phase), flat ? 0 : (float)sin(phase) } };
     float exponent = powf(rig->shake_roughness, 3), length = glms_vec3_norm(offset);
     if (exponent > 0.001f && length > 0)
         offset = glms_vec3_scale(offset, powf(length, exponent) / length);
@@ -108,7 +115,7 @@ static bool smooth_parallax(struct wer_engine *engine, void *state, struct wer_e
 {
     struct rig *rig = state;
     (void)err;
-    read_settings(rig, engine->config.scene);
+    read_settings(rig, engine);
     glm_vec2_copy(rig->camera->pointer, rig->last_pointer);
     float rate = (1 - rig->parallax_delay / 3) * 10 * (float)engine->dt;
     rig->smoothed[0] = rig->smoothed[1];
@@ -198,7 +205,7 @@ static void aim_at(struct wer_engine *engine, struct rig *rig, double time, floa
 {
     const struct wer_scene *scene = engine->config.scene;
     struct wer_camera *camera = rig->camera;
-    read_settings(rig, scene);
+    read_settings(rig, engine);
     const struct wer_node *node = camera_node(engine, rig);
     vec3s offset = glms_vec3_add(shake_at(rig, time), (vec3s){ { wer_get_float(scene->viewer, "x", 0),
                                                                  wer_get_float(scene->viewer, "y", 0),
@@ -269,7 +276,7 @@ bool wer_camera_plugin(struct wer_engine *engine, struct wer_error *err)
 
     };
     rig->smoothed[0] = rig->smoothed[1] = glms_vec2_scale(rig->scene_size, 0.5f);
-    read_settings(rig, scene);
+    read_settings(rig, engine);
     glm_vec2_copy(camera->pointer, rig->last_pointer);
     fit_to_output(rig, &engine->config.opts);
     return rig->node >= 0 && wer_engine_add_system(engine, WER_STAGE_STEP, smooth_parallax, rig, err) &&

@@ -142,8 +142,10 @@ static void paint(const void *state, const struct wer_brush *brush)
 
     for (int slot = 0; image->animated && slot < WER_SLOTS; slot++)
         if (pass.inputs[slot].texture)
-            pass.inputs[slot].sprite =
-                wer_tex_frame_at(pass.inputs[slot].texture, wer_engine_seconds(brush->engine));
+            pass.inputs[slot].sprite = wer_tex_frame_at(
+                pass.inputs[slot].texture,
+                wer_engine_seconds(brush->engine) *
+                    wer_loop_speed_of(brush->engine, wer_tex_seconds(pass.inputs[slot].texture)));
     if (pass.inputs[0].sprite && picture && image->frame >= 0 && image->frame < picture->frames.count)
         pass.inputs[0].sprite = &picture->frames.items[image->frame];
     if (picture && !pass.inputs[0].sprite && !image->model.no_padding) {

@@ -108,6 +108,8 @@ static bool load_needed(struct wer_engine *engine, void *state, struct wer_error
     struct wer_layers *self = state;
     struct wer_scene *scene = engine->config.scene;
     (void)err;
+    if (engine->more_to_adopt) // until scripts have settled what shows
+        return true;
     wer_place_nodes(engine, self->objects);
     for (int i = 0; i < self->objects->order.count; i++) {
         struct wer_layer *layer = adopt_layer(&engine->world, self, self->objects->order.items[i]);

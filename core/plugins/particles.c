@@ -11,57 +11,68 @@
 static void destroy_systems(void *state)
 {
     struct wer_particle_layer *layer = state;
-    wer_particles_destroy(&layer->simulation, layer->root);
+    for (int i = 0; i < layer->lap_count; i++)
+        wer_particles_destroy(&layer->laps[i].simulation, layer->laps[i].root);
 }
 
-static bool check_limits(struct wer_engine *engine, struct wer_particle_layer *layer, struct wer_error *err)
+static bool check_limits(struct wer_engine *engine, const struct wer_particle_layer *layer,
+                         struct wer_simulation *simulation, struct wer_error *err)
 {
-    if (layer->simulation.at_limit)
+    if (simulation->at_limit)
         wer_report(&engine->config.scene->diags, WER_DIAG_LAYER_SKIPPED,
                    "the particles of %s that are past the limit of %d, or of %d systems",
                    layer->node->object->label, WER_MAX_PARTICLES, WER_MAX_PARTICLE_SYSTEMS);
-    layer->simulation.at_limit = false;
-    engine->arena.failed |= layer->simulation.out_of_memory;
-    return !layer->simulation.out_of_memory || wer_fail_memory(err);
+    simulation->at_limit = false;
+    engine->arena.failed |= simulation->out_of_memory;
+    return !simulation->out_of_memory || wer_fail_memory(err);
 }
 
-// Takes up what timelines and scripts have changed, and what scripts have asked for.
-static void obey(struct wer_engine *engine, struct wer_particle_layer *layer)
+// Takes up where the layer is now, and what scripts have asked for.
+static void obey(const struct wer_particle_layer *layer, struct wer_lap *lap)
 {
-    const struct wer_object *object = layer->node->object;
-    struct wer_simulation *simulation = &layer->simulation;
-    if (layer->revision != object->revision)
-        wer_designs_override(engine->config.scene, object, wer_engine_is_hdr(engine),
-                             layer->designs.items[0]);
-    layer->revision = object->revision;
+    struct wer_simulation *simulation = &lap->simulation;
     simulation->world = layer->node->world;
     simulation->cursor = wer_camera_cursor(layer->camera);
     simulation->held = layer->control.held;
-    simulation->burst = layer->control.burst;
-    layer->control.burst = 0;
+    simulation->burst = lap == layer->present ? layer->control.burst : 0;
     struct wer_particles *fresh =
-        layer->control.reset ? wer_particles_create(simulation, layer->root->design, false) : NULL;
+        layer->control.reset ? wer_particles_create(simulation, lap->root->design, false) : NULL;
     if (fresh) {
-        wer_particles_destroy(simulation, layer->root);
-        layer->root = fresh;
+        wer_particles_destroy(simulation, lap->root);
+        lap->root = fresh;
     }
-    layer->control.reset = false;
-    wer_particles_place(simulation, layer->root);
+    wer_particles_place(simulation, lap->root);
+}
+
+static void step_lap(struct wer_lap *lap, int64_t step)
+{
+    double seconds = 1.0 / WER_STEPS_PER_SECOND * lap->root->design->overrides.rate;
+    lap->simulation.time = (double)step / WER_STEPS_PER_SECOND;
+    wer_particles_step(&lap->simulation, lap->root,
+                       (struct wer_particle_step){ .seconds = seconds, .damped = (float)seconds });
 }
 
 static bool step_layer(struct wer_engine *engine, void *state, struct wer_error *err)
 {
     struct wer_particle_layer *layer = state;
+    const struct wer_object *object = layer->node->object;
     if (layer->node->removed)
         return true;
-    obey(engine, layer);
+    if (layer->revision != object->revision)
+        wer_designs_override(engine->config.scene, object, wer_engine_is_hdr(engine),
+                             layer->designs.items[0]);
+    layer->revision = object->revision;
     if (layer->spectrum->track)
         wer_designs_hear(&layer->designs, layer->spectrum->bands.of16);
-    double seconds = engine->dt * layer->root->design->overrides.rate;
-    layer->simulation.time = (double)engine->steps / WER_STEPS_PER_SECOND;
-    wer_particles_step(&layer->simulation, layer->root,
-                       (struct wer_particle_step){ .seconds = seconds, .damped = (float)seconds });
-    return check_limits(engine, layer, err);
+    for (struct wer_lap *lap = layer->laps;
+         lap < layer->laps + layer->lap_count && engine->steps + lap->lead > 0; lap++) {
+        obey(layer, lap);
+        step_lap(lap, engine->steps + lap->lead);
+        if (!check_limits(engine, layer, &lap->simulation, err))
+            return false;
+    }
+    layer->control = (struct wer_particle_control){ .held = layer->control.held };
+    return true;
 }
 
 static struct wer_simulation set_scene(const struct wer_engine *engine,
@@ -85,6 +96,35 @@ static struct wer_simulation set_scene(const struct wer_engine *engine,
     };
 }
 
+static bool start_laps(struct wer_engine *engine, struct wer_particle_layer *layer, struct wer_error *err)
+{
+    const struct wer_render_opts *opts = &engine->config.opts;
+    const struct wer_design *design = layer->designs.items[0];
+    bool cold = opts->cold || engine->steps > 0 || layer->control.held;
+    int64_t period = llround(opts->loop.seconds * WER_STEPS_PER_SECOND);
+    int ahead = period > 0 && !cold ? wer_laps_needed(design, opts->loop.seconds) : 0;
+    int count =
+        ahead + 1 + (ahead > 0 && opts->start > opts->loop.start); // past the loop's end, one lags behind
+    // Between steps, so that no birth lies on an edge.
+    layer->births[0] = (floor(opts->loop.start * WER_STEPS_PER_SECOND) + 1.5) / WER_STEPS_PER_SECOND;
+    layer->births[1] = layer->births[0] + (double)period / WER_STEPS_PER_SECOND;
+    if (!(layer->laps = wer_engine_alloc(engine, count * sizeof(*layer->laps), err)) ||
+        !wer_arena_own(&engine->arena, destroy_systems, layer))
+        return wer_fail_memory(err);
+    for (; layer->lap_count < count; layer->lap_count++) {
+        struct wer_lap *lap = &layer->laps[layer->lap_count];
+        *lap = (struct wer_lap){ set_scene(engine, layer), .lead = (ahead - layer->lap_count) * period };
+        if (!(lap->root = wer_particles_create(&lap->simulation, design, cold && !layer->control.held)))
+            return wer_fail_memory(err);
+        if (!cold)
+            wer_warm_up(&lap->simulation, lap->root);
+        for (int64_t step = 1; step <= lap->lead; step++)
+            step_lap(lap, step);
+    }
+    layer->present = &layer->laps[ahead];
+    return check_limits(engine, layer, &layer->present->simulation, err);
+}
+
 static bool load(struct wer_engine *engine, const struct wer_node *node, void *state, struct wer_look *look,
                  struct wer_error *err)
 {
@@ -105,16 +145,9 @@ static bool load(struct wer_engine *engine, const struct wer_node *node, void *s
                                                                                      : WER_BLEND_TRANSLUCENT,
                                .paint = design->renderers.count > 0 ? layer->paints[0] : NULL };
 
-    bool cold = engine->config.opts.cold || engine->steps > 0 || layer->control.held;
     layer->revision = node->object->revision;
-    layer->simulation = set_scene(engine, layer);
-    layer->root = wer_particles_create(&layer->simulation, design, cold && !layer->control.held);
-    if (!layer->root || !wer_arena_own(&engine->arena, destroy_systems, layer))
-        return wer_fail_memory(err);
     layer->control.reset = false;
-    if (!cold)
-        wer_warm_up(&layer->simulation, layer->root);
-    return check_limits(engine, layer, err) &&
+    return start_laps(engine, layer, err) &&
            wer_engine_add_system(engine, WER_STAGE_STEP, step_layer, layer, err);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/particles/geometry.h"
+#include "core/particles/laps.h"
 #include "core/plugins/camera.h"
 #include "core/plugins/drawable.h"
 
@@ -20,8 +21,10 @@ struct wer_particle_layer {
     const struct wer_spectrum *spectrum;
     wer_designs designs;
     struct wer_paint **paints; // by design, and then by renderer; one with no shader is left out
-    struct wer_simulation simulation;
-    struct wer_particles *root;  // NULL until the layer is loaded
+    struct wer_lap *laps;      // one, unless it repeats in a loop; the furthest ahead is first
+    int lap_count;
+    struct wer_lap *present;     // NULL until the layer is loaded
+    double births[2];            // with several laps: the span of scene time whose particles show
     struct wer_paint straighten; // for a layer that has effects
 };
 

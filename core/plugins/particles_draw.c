@@ -61,13 +61,18 @@ bool wer_particles_load_paints(struct wer_engine *engine, struct wer_particle_la
     return wer_paint_load_own(engine, "werender/straighten", NULL, 0, &layer->straighten, err);
 }
 
-static void gather(struct wer_arena *arena, const struct wer_particles *system, struct wer_batch *batches)
+static void gather(struct wer_arena *arena, const struct wer_particle_layer *layer, const struct wer_lap *lap,
+                   const struct wer_particles *system, struct wer_batch *batches)
 {
-    if (system->store.count > 0)
-        (void)WER_APPEND(arena, &batches[system->design->index].systems, system);
+    struct wer_particles *view =
+        layer->lap_count > 1 && system->store.count > 0 ? WER_NEW(arena, struct wer_particles, 1) : NULL;
+    if (view)
+        *view = wer_born_within(&lap->simulation, system, layer->births[0], layer->births[1]);
+    if ((view ? view : system)->store.count > 0)
+        (void)WER_APPEND(arena, &batches[system->design->index].systems, view ? view : system);
     for (int i = 0; i < system->design->children.count; i++)
         for (const struct wer_particles *child = system->broods[i].first; child; child = child->next)
-            gather(arena, child, batches);
+            gather(arena, layer, lap, child, batches);
 }
 
 // The axes that a quad lies along and faces, in the system's space.
@@ -198,7 +203,8 @@ void wer_particles_paint(const void *state, const struct wer_brush *brush)
     struct wer_batch *batches = WER_NEW(&frame->arena, struct wer_batch, layer->designs.count);
     if (!batches || frame->arena.failed)
         return;
-    gather(&frame->arena, layer->root, batches);
+    for (const struct wer_lap *lap = layer->laps; lap < layer->laps + layer->lap_count; lap++)
+        gather(&frame->arena, layer, lap, lap->root, batches);
 
     // Blending onto a transparent buffer premultiplies, and effects expect straight alpha.
     bool for_effects = brush->pass.role == WER_ROLE_BASE;

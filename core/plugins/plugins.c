@@ -14,6 +14,7 @@ bool wer_add_builtin_plugins(struct wer_engine *engine, struct wer_error *err)
         wer_environment_plugin,
         wer_timeline_plugin,
         wer_script_plugin,
+        wer_shot_plugin,
         wer_layers_plugin,
         wer_image_plugin,
         wer_shape_plugin,

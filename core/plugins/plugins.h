@@ -12,6 +12,7 @@ bool wer_camera_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_environment_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_timeline_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_script_plugin(struct wer_engine *engine, struct wer_error *err);
+bool wer_shot_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_layers_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_image_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_shape_plugin(struct wer_engine *engine, struct wer_error *err);

@@ -12,6 +12,7 @@ struct scripts {
     struct wer_script_host host;
     struct wer_vm *vm;
     int bindings_seen, stops;
+    bool fresh; // some have started, and wait for their first update
 };
 
 static bool start_machine(struct wer_engine *engine, struct scripts *self, struct wer_error *err)
@@ -54,13 +55,16 @@ static bool adopt(struct wer_engine *engine, void *state, struct wer_error *err)
 {
     struct scripts *self = state;
     const struct wer_scene *scene = engine->config.scene;
-    bool any = false;
+    if (self->fresh)
+        enter(engine, self, "begin");
+    self->fresh = false;
     for (; self->bindings_seen < scene->bindings.count; self->bindings_seen++)
-        any |= wer_json_text(scene->bindings.items[self->bindings_seen].wrapper, "script") != NULL;
-    if (any && !self->vm && !start_machine(engine, self, err))
+        self->fresh |= wer_json_text(scene->bindings.items[self->bindings_seen].wrapper, "script") != NULL;
+    if (self->fresh && !self->vm && !start_machine(engine, self, err))
         return false;
-    if (any)
+    if (self->fresh)
         enter(engine, self, "adopt");
+    engine->more_to_adopt |= self->fresh;
     return true;
 }
 

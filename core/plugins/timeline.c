@@ -53,9 +53,11 @@ static void raise_events(struct wer_engine *engine, struct wer_timelines *self,
     }
 }
 
-static double stride_of(const struct wer_engine *engine, const struct wer_timeline *clock)
+static double stride_of(struct wer_engine *engine, const struct wer_timeline *clock)
 {
-    return clock->playing ? engine->dt * clock->rate * clock->fps : 0;
+    double speed = clock->playing ? clock->rate * clock->fps : 0;
+    return engine->dt * speed *
+           (clock->mode == WER_TIMELINE_SINGLE ? 1 : wer_loop_speed_of(engine, period_of(clock) / speed));
 }
 
 static void advance(struct wer_timeline *timeline, double distance)
@@ -131,7 +133,13 @@ static bool adopt(struct wer_engine *engine, void *state, struct wer_error *err)
 {
     struct wer_timelines *self = state;
     struct wer_scene *scene = engine->config.scene;
-    int first = self->list.count;
+    // One round after it is read, since scripts start with the saved values.
+    for (; self->begun < self->list.count; self->begun++) {
+        const struct wer_timeline *timeline = self->list.items[self->begun];
+        write_value(scene, timeline);
+        if (timeline->clock->playing && timeline->clock->mode != WER_TIMELINE_SINGLE)
+            wer_live_keep_varying(scene, timeline->live);
+    }
     for (; self->bindings_seen < scene->bindings.count; self->bindings_seen++) {
         struct wer_binding binding = scene->bindings.items[self->bindings_seen];
         const cJSON *json = wer_json_get(binding.wrapper, "animation");
@@ -145,13 +153,9 @@ static bool adopt(struct wer_engine *engine, void *state, struct wer_error *err)
         if (timeline->live && timeline->channels > 0 && !WER_APPEND(&engine->arena, &self->list, timeline))
             return wer_fail_memory(err);
     }
-    for (int i = first; i < self->list.count; i++) {
-        const struct wer_timeline *timeline = self->list.items[i];
+    for (int i = self->begun; i < self->list.count; i++)
         find_clock(self, i);
-        write_value(scene, timeline);
-        if (timeline->clock->playing && timeline->clock->mode != WER_TIMELINE_SINGLE)
-            wer_live_keep_varying(scene, timeline->live);
-    }
+    engine->more_to_adopt |= self->begun < self->list.count;
     return true;
 }
 

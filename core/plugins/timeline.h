@@ -33,7 +33,7 @@ struct wer_timeline_event {
 struct wer_timelines {
     WER_LIST(struct wer_timeline *) list;
     WER_LIST(struct wer_timeline_event) events; // of this step
-    int bindings_seen;
+    int bindings_seen, begun;
 };
 
 // From 0 to the length, also on a mirror's way back.

@@ -79,7 +79,7 @@ static void particles(struct wer_call *call)
         return;
     struct wer_particle_control *control = &layer->control;
     int verb = verb_of(call);
-    bool spent = layer->root && !control->reset && wer_particles_are_spent(layer->root);
+    bool spent = layer->present && !control->reset && wer_particles_are_spent(layer->present->root);
     control->reset |= verb == STOP || (verb == PLAY && spent);
     control->held = verb == PAUSE || verb == STOP || (control->held && verb != PLAY);
     if (verb == EMIT)

@@ -51,13 +51,11 @@ static void child(struct wer_call *call)
 {
     const struct wer_script_place *place = owner_of(call);
     const char *key = wer_call_text(call, 1);
-    cJSON *owner = place ? (cJSON *)place->owner : NULL;
+    const cJSON *owner = place ? place->owner : NULL;
     const cJSON *found = cJSON_IsArray(owner) ? cJSON_GetArrayItem(owner, wer_call_index(call, 1, INT32_MAX))
-                                              : cJSON_GetObjectItemCaseSensitive(owner, key);
-    if (cJSON_IsNull(found) && wer_call_number(call, 2) > 0)
-        ((cJSON *)found)->type = cJSON_Object;
-    if (!found && cJSON_IsObject(owner) && wer_call_number(call, 2) > 0)
-        found = cJSON_AddObjectToObject(owner, key);
+                                              : wer_json_get(owner, key);
+    if (!found && wer_call_number(call, 2) > 0)
+        found = wer_json_ensure_object(owner, key);
     wer_return_number(call, place ? wer_script_owner(call->host, place->object, found) : -1);
 }
 

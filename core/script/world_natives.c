@@ -98,8 +98,9 @@ static void report(struct wer_call *call)
     struct wer_scene *scene = ((struct wer_script_host *)call->host)->engine->config.scene;
     const struct wer_node *node = wer_call_node(call);
     if (!node || !node->object->excluded)
-        wer_report(&scene->diags, WER_DIAG_SCRIPT_FAILED, "%s: %s", node ? node->object->label : "the scene",
-                   wer_call_text(call, 1));
+        wer_report(&scene->diags,
+                   wer_call_number(call, 2) > 0 ? WER_DIAG_SCRIPT_MISPLACED : WER_DIAG_SCRIPT_FAILED,
+                   "%s: %s", node ? node->object->label : "the scene", wer_call_text(call, 1));
 }
 
 static void spectrum(struct wer_call *call)

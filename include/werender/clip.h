@@ -15,6 +15,7 @@ struct wer_clip_opts {
     bool frames_given, start_given, fps_given; // in the render options
     double duration;                           // seconds, instead of a count of frames
 
+    bool loop; // its last frame leads into its first
     bool mute;
     int64_t max_bytes; // quality is given up until the file fits, and then, unless it was given, size
     const char *sheet; // a PNG of frames from across the clip

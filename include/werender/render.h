@@ -18,6 +18,13 @@ enum wer_plan_kind {
     WER_PLAN_NAIVE, // every pass of every frame, at the authored size
 };
 
+// A span of scene time, in seconds. Particles are made to repeat in it, and timelines, sprite sheets and
+// shaders run a little faster or slower so as to come round with it. What is left is for clip.h to
+// cross-fade.
+struct wer_loop {
+    double start, seconds;
+};
+
 struct wer_render_opts {
     int width, height;    // both 0: the scene's shape, with a longer side of `longer_side`, rounded to even
     int longer_side;      // 1920
@@ -34,6 +41,7 @@ struct wer_render_opts {
     bool cold;            // false: particles start in their steady state, not empty as on a desktop
     bool hdr;             // true: use HDR where the scene asks for it
     bool sound;           // false: mix the sound too, which must then be taken after every frame
+    struct wer_loop loop; // zeros: none
     enum wer_plan_kind plan;
     enum wer_backend backend;
     enum wer_device device;
@@ -74,6 +82,10 @@ bool wer_renderer_sound(struct wer_renderer *renderer, struct wer_samples *sound
 
 // Makes a later frame the next one. Those between are drawn only as far as it feeds on them.
 bool wer_renderer_skip_to(struct wer_renderer *renderer, int64_t frame, struct wer_error *err);
+
+// For a renderer with a loop: how much of what repeats in the scene would fail to come round in a loop of
+// another length, from 0 to 1.
+double wer_renderer_loop_misfit(const struct wer_renderer *renderer, double seconds);
 
 struct wer_render_stats wer_renderer_stats(const struct wer_renderer *renderer);
 

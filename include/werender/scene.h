@@ -19,6 +19,7 @@ struct wer_scene_opts {
     struct wer_strings hide, only; // layers, by name or id
     struct wer_listener listener;
     const char *audio; // a sound file that takes the place of the scene's own, and drives its visualisers
+    const char *shot;  // a file of camera moves, tweens, clicks and keys (docs/shots.md)
     bool videos;       // a video wallpaper is opened as a scene of that one layer, and not refused
     bool preview;      // the scene is a slow pan and zoom over the wallpaper's preview instead
 };

@@ -19,19 +19,21 @@ struct wer_error {
 };
 
 // Id, name in reports, and whether the output lacks something because of it.
-#define WER_DIAGS(X)                            \
-    X(LAYER_SKIPPED, "layer-skipped", true)     \
-    X(EFFECT_SKIPPED, "effect-skipped", true)   \
-    X(TEXTURE_SKIPPED, "texture-skipped", true) \
-    X(FONT_SKIPPED, "font-skipped", true)       \
-    X(SCRIPT_FAILED, "script-failed", true)     \
-    X(SHOT_SUSPECT, "shot-suspect", true)       \
-    X(ENTRY_SKIPPED, "entry-skipped", true)     \
-    X(SOUND_SKIPPED, "sound-skipped", true)     \
-    X(FALLBACK, "fallback", true)               \
-    X(FITTED, "fitted", false)                  \
-    X(UNSUPPORTED, "unsupported", true)         \
-    X(SILENT, "silent", false)                  \
+#define WER_DIAGS(X)                               \
+    X(LAYER_SKIPPED, "layer-skipped", true)        \
+    X(EFFECT_SKIPPED, "effect-skipped", true)      \
+    X(TEXTURE_SKIPPED, "texture-skipped", true)    \
+    X(FONT_SKIPPED, "font-skipped", true)          \
+    X(SCRIPT_FAILED, "script-failed", true)        \
+    X(SHOT_SUSPECT, "shot-suspect", true)          \
+    X(ENTRY_SKIPPED, "entry-skipped", true)        \
+    X(SOUND_SKIPPED, "sound-skipped", true)        \
+    X(FALLBACK, "fallback", true)                  \
+    X(SCRIPT_MISPLACED, "script-misplaced", false) \
+    X(SEAM, "seam", false)                         \
+    X(FITTED, "fitted", false)                     \
+    X(UNSUPPORTED, "unsupported", true)            \
+    X(SILENT, "silent", false)                     \
     X(STAND_IN, "stand-in", false)
 
 enum wer_diag_id {

@@ -1,3 +1,4 @@
+#include "core/base/scalar.h"
 #include "raster/proof/module.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
@@ -171,6 +172,15 @@ static struct wer_bound length_of(const struct wer_id *a, const struct wer_id *b
     return wer_bound_function(GLSLstd450Sqrt, (struct wer_bound[3]){ total });
 }
 
+static float period_of(bool is_function, unsigned code, struct wer_bound divisor)
+{
+    if (!is_function)
+        return (code == SpvOpFMod || code == SpvOpFRem) && divisor.range.low == divisor.range.high
+                   ? divisor.range.low
+                   : 0;
+    return code == GLSLstd450Sin || code == GLSLstd450Cos ? WER_TURN : code == GLSLstd450Fract ? 1 : 0;
+}
+
 static void each_component(const struct run *run, const uint32_t *at, bool is_function, struct wer_id *result)
 {
     const uint32_t *operands = at + (is_function ? 5 : 3);
@@ -180,6 +190,8 @@ static void each_component(const struct run *run, const uint32_t *at, bool is_fu
         struct wer_bound values[3] = { WER_ANYTHING, WER_ANYTHING, WER_ANYTHING };
         for (int n = 0; n < count && operands[n] < run->machine->id_count; n++)
             values[n] = component(&run->ids[operands[n]], i);
+        if (run->io->cycle && period_of(is_function, code, values[1]) > 0)
+            run->io->cycle(run->io->user, values[0], period_of(is_function, code, values[1]));
         result->value[i] = (is_function ? wer_bound_function : wer_bound_instruction)(code, values);
     }
 }

@@ -17,6 +17,8 @@ struct wer_machine_io {
     const struct wer_bound *uniforms; // four for each row of the stage's block
     int uniform_count;
     void (*sample)(void *user, int slot, const struct wer_bound uv[2], struct wer_bound texel[4]);
+    void (*cycle)(void *user, struct wer_bound phase,
+                  float period); // told of each sine, fraction and the like; or NULL
     void *user;
 };
 
