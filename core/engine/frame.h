@@ -5,9 +5,9 @@
 // is for the plan to decide. Every surface is top row first. Matrices act on column vectors.
 #pragma once
 
-#include "core/engine/attribute.h"
 #include "core/format/material.h"
 #include "core/format/tex.h"
+#include "core/mesh/mesh.h"
 
 #include <cglm/struct.h>
 
@@ -63,26 +63,6 @@ typedef WER_LIST(struct wer_value) wer_values;
 
 struct wer_vertex {
     float position[3], uv[2];
-};
-
-// What the planner needs to know of plain sprites, in their own space, to draw them at a lower resolution.
-struct wer_haze {
-    float finest;    // the size of the smallest detail that shows; 0 if they are not plain
-    float texel;     // the size of the smallest texel
-    float strongest; // alpha
-    float area;      // of them all
-    vec3s right, up; // the plane that each lies in
-    vec3s box[2];
-};
-
-// Quads, each of four vertices in the order of a pass's corners. Offsets and the stride are in floats.
-struct wer_mesh {
-    const float *vertices;
-    int quads, stride;
-    struct {
-        int offset, width; // a width of 0: it has no such stream
-    } streams[WER_ATTRIBUTES];
-    struct wer_haze haze;
 };
 
 // Which matrices a pass gets.

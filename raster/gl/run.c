@@ -1,6 +1,6 @@
 #include "raster/gl/run.h"
 
-#include "core/engine/attribute.h"
+#include "core/format/attribute.h"
 #include "raster/gl/link.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "raster/proof/pass.h"
 
-#include "core/engine/attribute.h"
+#include "core/format/attribute.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "raster/shader/entry.h"
 
 #include "core/base/text.h"
-#include "core/engine/attribute.h"
+#include "core/format/attribute.h"
 #include "core/format/builtin.h"
 
 #include <string.h>

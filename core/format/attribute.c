@@ -1,4 +1,4 @@
-#include "core/engine/attribute.h"
+#include "core/format/attribute.h"
 
 #include "core/base/util.h"
 

@@ -12,6 +12,11 @@ enum wer_attribute {
     WER_ATTRIBUTES
 };
 
+// Where an attribute lies within a vertex, in floats. A width of 0: the vertex lacks it.
+struct wer_stream {
+    int offset, width;
+};
+
 // -1 for a name that no stream has; it reads zeros.
 int wer_attribute_find(const char *name);
 

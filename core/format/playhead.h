@@ -1,0 +1,25 @@
+// A place in a run of frames that loops, goes back and forth, or plays once.
+#pragma once
+
+#include <stdbool.h>
+
+enum wer_play_mode { WER_PLAY_LOOP, WER_PLAY_MIRROR, WER_PLAY_SINGLE };
+
+struct wer_playhead {
+    enum wer_play_mode mode;
+    double length;   // frames, above 0
+    double position; // a mirror's goes on to twice the length
+    bool playing;
+};
+
+// A name that is none of "loop", "mirror" and "single" loops.
+enum wer_play_mode wer_play_mode_named(const char *name);
+
+// From 0 to the length, also on a mirror's way back.
+double wer_playhead_frame(const struct wer_playhead *head);
+
+// Whether moving by `distance`, which may be negative, would leave `frame` behind.
+bool wer_playhead_passes(const struct wer_playhead *head, double distance, double frame);
+
+// Returns whether it went past an end. One that plays once then stops.
+bool wer_playhead_advance(struct wer_playhead *head, double distance);

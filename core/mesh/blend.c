@@ -1,0 +1,151 @@
+#include "core/mesh/blend.h"
+
+#include "core/base/limits.h"
+#include "core/base/scalar.h"
+
+enum { SAMPLE_FLOATS = 9 };
+
+struct transform {
+    versors rotation;
+    vec3s position, scale;
+};
+
+// A layer as it counts in this step.
+struct layer {
+    const struct wer_mdl_clip *clip;
+    int frames[2];
+    float between, weight;
+    bool additive;
+};
+
+static versors turn_towards(versors from, versors to, float weight)
+{
+    versors mixed = glms_quat_lerp(
+        from, glms_quat_dot(from, to) < 0 ? (versors){ { -to.x, -to.y, -to.z, -to.w } } : to, weight);
+    return glms_quat_normalize(mixed);
+}
+
+static struct transform mix(struct transform from, struct transform to, float weight)
+{
+    return (struct transform){ turn_towards(from.rotation, to.rotation, weight),
+                               glms_vec3_lerp(from.position, to.position, weight),
+                               glms_vec3_lerp(from.scale, to.scale, weight) };
+}
+
+static struct transform add(struct transform pose, struct transform bind, struct transform sample,
+                            float weight)
+{
+    versors turn = glms_quat_mul(glms_quat_conjugate(bind.rotation), sample.rotation);
+    return (struct transform){
+        glms_quat_mul(pose.rotation, turn_towards(glms_quat_identity(), turn, weight)),
+        glms_vec3_muladds(glms_vec3_sub(sample.position, bind.position), weight, pose.position),
+        glms_vec3_muladds(glms_vec3_sub(sample.scale, bind.scale), weight, pose.scale),
+    };
+}
+
+static struct transform transform_of(struct wer_pose pose)
+{
+    vec3s half = glms_vec3_scale(pose.angles, 0.5f);
+    versors x = glms_quat_init(sinf(half.x), 0, 0, cosf(half.x)),
+            y = glms_quat_init(0, sinf(half.y), 0, cosf(half.y)),
+            z = glms_quat_init(0, 0, sinf(half.z), cosf(half.z));
+    return (struct transform){ glms_quat_mul(z, glms_quat_mul(y, x)), pose.origin, pose.scale };
+}
+
+static mat4s matrix_of(struct transform transform)
+{
+    mat4s matrix = glms_scale(glms_quat_mat4(transform.rotation), transform.scale);
+    matrix.col[3] = glms_vec4(transform.position, 1);
+    return matrix;
+}
+
+mat4s wer_blend_matrices(mat4s from, mat4s to, float weight)
+{
+    return matrix_of(mix(transform_of(wer_pose_of(from)), transform_of(wer_pose_of(to)), weight));
+}
+
+// The object never follows a clip's root motion, so the root keeps to where it starts.
+static struct transform sample_at(const struct wer_mdl_clip *clip, int bone, int frame)
+{
+    const float *start = clip->tracks[bone], *s = start + (size_t)frame * SAMPLE_FLOATS;
+    struct wer_pose pose = { { { s[0], s[1], s[2] } }, { { s[3], s[4], s[5] } }, { { s[6], s[7], s[8] } } };
+    for (int axis = 0; bone == clip->root && axis < 3; axis++)
+        pose.origin.raw[axis] = clip->pinned[axis] ? start[axis] : s[axis];
+    pose.angles.y = bone == clip->root && clip->pinned[3] ? start[4] : s[4];
+    return transform_of(pose);
+}
+
+static float weight_of(const struct wer_animation *animation)
+{
+    struct wer_fields fields = animation->fields;
+    const struct wer_playhead *head = &animation->head;
+    float fps = animation->clip->fps, weight = wer_get_float(fields, "blend", 1);
+    float ramp = fminf(wer_get_float(fields, "blendtime", 0.5f), (float)head->length / fps / 2);
+    if (ramp > 0 && wer_get_bool(fields, "blendin", false))
+        weight *= wer_saturate((float)animation->age / ramp);
+    if (ramp > 0 && head->mode == WER_PLAY_SINGLE && wer_get_bool(fields, "blendout", false))
+        weight *= wer_saturate((float)(head->length - head->position) / fps / ramp);
+    return wer_get_bool(fields, "visible", true) ? weight : 0;
+}
+
+static struct layer layer_of(const struct wer_animation *animation)
+{
+    const struct wer_mdl_clip *clip = animation->clip;
+    double frame = fmin(fmax(wer_playhead_frame(&animation->head), 0), clip->frames);
+    return (struct layer){ clip,
+                           { (int)frame, WER_MIN((int)frame + 1, clip->frames) },
+                           (float)(frame - floor(frame)),
+                           weight_of(animation),
+                           wer_get_bool(animation->fields, "additive", false) };
+}
+
+// A bone that no layer moves keeps its very bind pose, which may have shear.
+static mat4s blend_bone(const struct layer *layers, int count, int bone, mat4s bind_matrix)
+{
+    struct transform bind = transform_of(wer_pose_of(bind_matrix)), pose = bind;
+    bool moved = false;
+    for (const struct layer *layer = layers; layer < layers + count; layer++) {
+        if (!layer->clip->tracks[bone])
+            continue;
+        struct transform sample = mix(sample_at(layer->clip, bone, layer->frames[0]),
+                                      sample_at(layer->clip, bone, layer->frames[1]), layer->between);
+        pose = layer->additive ? add(pose, bind, sample, layer->weight) : mix(pose, sample, layer->weight);
+        moved = true;
+    }
+    return moved ? matrix_of(pose) : bind_matrix;
+}
+
+static float rest_of(const struct wer_mdl *mdl, enum wer_mdl_dial dial, int index)
+{
+    return dial == WER_DIAL_DEPTH ? mdl->bones.items[index].depth : (float)(dial == WER_DIAL_OPACITY);
+}
+
+static void blend_dials(struct wer_skeleton *skeleton, const struct layer *layer)
+{
+    for (int i = 0; i < layer->clip->curves.count; i++) {
+        const struct wer_mdl_curve *curve = &layer->clip->curves.items[i];
+        float *value = &skeleton->dials[curve->dial][curve->index];
+        float sample = wer_mix(curve->samples[layer->frames[0]], curve->samples[layer->frames[1]],
+                               curve->dial == WER_DIAL_DEPTH ? 0 : layer->between);
+        *value += layer->weight *
+                  (sample - (layer->additive ? rest_of(skeleton->mdl, curve->dial, curve->index) : *value));
+    }
+}
+
+void wer_blend_animations(struct wer_skeleton *skeleton)
+{
+    const struct wer_mdl *mdl = skeleton->mdl;
+    struct layer layers[WER_MAX_ANIMATIONS];
+    int count = 0;
+    for (int i = 0; i < skeleton->animations.count; i++) {
+        layers[count] = layer_of(skeleton->animations.items[i]);
+        count += layers[count].weight != 0;
+    }
+    for (int bone = 0; bone < mdl->bones.count; bone++)
+        skeleton->bones[bone].local = blend_bone(layers, count, bone, mdl->bones.items[bone].bind);
+    for (int dial = 0; dial < WER_DIALS; dial++)
+        for (int i = 0; i < mdl->dial_counts[dial]; i++)
+            skeleton->dials[dial][i] = rest_of(mdl, dial, i);
+    for (int i = 0; i < count; i++)
+        blend_dials(skeleton, &layers[i]);
+}

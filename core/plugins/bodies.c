@@ -1,0 +1,170 @@
+#include "core/plugins/bodies.h"
+
+#include "core/plugins/plugins.h"
+
+#include <string.h>
+
+#define BODIES "bodies"
+#define SKELETON "skeleton"
+
+struct bodies {
+    const struct wer_objects *objects;
+    struct wer_table by_path;
+    int skeleton;        // the component
+    WER_LIST(int) posed; // the entities that have it
+};
+
+struct attachment {
+    const struct wer_engine *engine;
+    const char *name;
+};
+
+static bool settle(struct wer_arena *arena, struct wer_body *body)
+{
+    int count = body->mdl.meshes.count;
+    struct wer_mesh_copy *copies = WER_NEW(arena, struct wer_mesh_copy, count);
+    if (!copies || !(body->meshes = WER_NEW(arena, struct wer_mesh, count)))
+        return false;
+    body->box[1] = glms_vec3_negate(body->box[0] = glms_vec3_broadcast(FLT_MAX));
+    for (int i = 0; i < count; i++) {
+        body->meshes[i] = wer_mesh_at_rest(&body->mdl.meshes.items[i]);
+        body->meshes[i].copy = &copies[i];
+        wer_mesh_widen_box(&body->meshes[i], body->box);
+    }
+    return true;
+}
+
+static const char *path_of(struct wer_scene *scene, const struct wer_object *object)
+{
+    struct wer_error for_the_layer_to_report;
+    if (strcmp(object->kind, "image") != 0)
+        return wer_get_string(object->fields, "model", NULL);
+    return wer_json_text(wer_files_json(&scene->wallpaper.files, wer_get_string(object->fields, "image", ""),
+                                        &for_the_layer_to_report),
+                         "puppet");
+}
+
+bool wer_body_of(struct wer_engine *engine, const struct wer_object *object, const struct wer_body **body,
+                 struct wer_error *err)
+{
+    struct wer_scene *scene = engine->config.scene;
+    struct bodies *self = wer_engine_require(engine, BODIES, err);
+    const char *path = path_of(scene, object);
+    *body = self && path ? wer_table_get(&self->by_path, path) : NULL;
+    if (!self || !path || *body)
+        return self != NULL;
+    const struct wer_file *file = wer_files_read(&scene->wallpaper.files, path, err);
+    struct wer_body *loaded = file ? wer_engine_alloc(engine, sizeof(*loaded), err) : NULL;
+    if (!loaded ||
+        !(wer_mdl_parse(&engine->arena, file->bytes, &loaded->mdl, err) || wer_fail_in(err, "%s", path)))
+        return false;
+    *body = loaded;
+    return (settle(&engine->arena, loaded) && wer_table_set(&self->by_path, &engine->arena, path, loaded)) ||
+           wer_fail_memory(err);
+}
+
+struct wer_skeleton *wer_skeleton_of(const struct wer_engine *engine, int entity)
+{
+    struct wer_error no_plugin;
+    return wer_world_get(&engine->world, entity, wer_world_find(&engine->world, SKELETON, &no_plugin));
+}
+
+const struct wer_mesh *wer_body_mesh(struct wer_engine *engine, const struct wer_body *body, int index,
+                                     int entity)
+{
+    const struct wer_mdl_mesh *source = &body->mdl.meshes.items[index];
+    const struct wer_skeleton *skeleton = wer_mesh_deforms(source) ? wer_skeleton_of(engine, entity) : NULL;
+    return skeleton
+               ? wer_mesh_posed(&engine->frame.arena, source, skeleton, wer_engine_moment(engine).fraction)
+               : &body->meshes[index];
+}
+
+static mat4s follow_attachment(const void *state, const struct wer_node *node, mat4s local)
+{
+    const struct attachment *attachment = state;
+    const struct wer_skeleton *skeleton = wer_skeleton_of(attachment->engine, node->parent);
+    int index = skeleton ? wer_attachment_find(skeleton->mdl, attachment->name) : -1;
+    if (index < 0)
+        return local;
+    return glms_mat4_mul(wer_attachment_pose(skeleton, index, wer_engine_moment(attachment->engine).fraction),
+                         local);
+}
+
+bool wer_attach(struct wer_engine *engine, int entity, const char *attachment, struct wer_error *err)
+{
+    struct wer_node *node =
+        wer_world_get(&engine->world, entity, wer_world_find(&engine->world, WER_NODE, err));
+    if (!node)
+        return wer_fail(err, WER_E_USAGE, "there is no object %d to attach", entity);
+    node->movers[WER_MOVER_ATTACHMENT] = (struct wer_mover){ 0 };
+    if (!attachment)
+        return true;
+    struct attachment *state = WER_NEW(&engine->arena, struct attachment, 1);
+    if (!state || !(state->name = wer_arena_printf(&engine->arena, "%s", attachment)))
+        return wer_fail_memory(err);
+    state->engine = engine;
+    node->movers[WER_MOVER_ATTACHMENT] = (struct wer_mover){ follow_attachment, state };
+    return true;
+}
+
+// A hidden object has its skeleton too: scripts, attachments and particles may need it.
+static bool adopt_skeleton(struct wer_engine *engine, void *state, int entity, struct wer_node *node,
+                           struct wer_error *err)
+{
+    struct bodies *self = state;
+    const struct wer_body *body;
+    struct wer_error for_the_layer_to_report;
+    if (!wer_body_of(engine, node->object, &body, &for_the_layer_to_report) || !body ||
+        body->mdl.bones.count + body->mdl.dial_counts[WER_DIAL_MORPH] +
+                body->mdl.dial_counts[WER_DIAL_CHANNEL] ==
+            0)
+        return true;
+    struct wer_skeleton *skeleton = wer_world_add(&engine->world, entity, self->skeleton, err);
+    if (!skeleton || !WER_APPEND(&engine->arena, &self->posed, entity) ||
+        !wer_skeleton_init(skeleton, &engine->arena, &body->mdl, node->object->fields,
+                           strcmp(node->object->kind, "image") == 0))
+        return wer_fail_memory(err);
+    wer_place_node(engine, self->objects, node);
+    skeleton->world = node->world;
+    if (body->mdl.links > 0 && skeleton->animations.count > 0 && node->shown)
+        wer_report(&engine->config.scene->diags, WER_DIAG_UNSUPPORTED,
+                   "the inverse kinematics of %s: not supported", node->object->label);
+    return true;
+}
+
+static bool adopt_attachment(struct wer_engine *engine, void *state, int entity, struct wer_node *node,
+                             struct wer_error *err)
+{
+    const char *attachment = wer_json_text(node->object->fields.json, "attachment");
+    (void)state;
+    return !attachment || wer_attach(engine, entity, attachment, err);
+}
+
+// As in Wallpaper Engine, a puppet moves even while it is hidden, and a model does not.
+static bool step(struct wer_engine *engine, void *state, struct wer_error *err)
+{
+    const struct bodies *self = state;
+    (void)err;
+    for (int i = 0; i < self->posed.count; i++) {
+        struct wer_node *node = wer_world_get(&engine->world, self->posed.items[i], self->objects->node);
+        if (node->removed)
+            continue;
+        wer_place_node(engine, self->objects, node);
+        bool moves = node->shown || strcmp(node->object->kind, "image") == 0;
+        wer_skeleton_step(wer_world_get(&engine->world, self->posed.items[i], self->skeleton), node->world,
+                          moves ? engine->dt : 0);
+    }
+    return true;
+}
+
+bool wer_bodies_plugin(struct wer_engine *engine, struct wer_error *err)
+{
+    struct bodies *self = wer_engine_provide(engine, BODIES, sizeof(*self), err);
+    return self && (self->objects = wer_engine_require(engine, WER_OBJECTS, err)) &&
+           (self->skeleton =
+                wer_world_register(&engine->world, SKELETON, sizeof(struct wer_skeleton), NULL, err)) >= 0 &&
+           wer_adopt_objects(engine, "image", adopt_skeleton, self, err) &&
+           wer_adopt_objects(engine, "model", adopt_skeleton, self, err) &&
+           wer_adopt_objects(engine, NULL, adopt_attachment, NULL, err) &&
+           wer_engine_add_system(engine, WER_STAGE_STEP, step, self, err);
+}
