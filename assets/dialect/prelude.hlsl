@@ -49,6 +49,7 @@
 
 // One sampler state serves all: GL keeps filtering and wrapping with each slot.
 SamplerState wer_sampler;
+SamplerComparisonState wer_comparison;
 Texture2D wer_blank;
 
 float4 texSample2DLod(Texture2D s, float2 uv, float lod) { return s.SampleLevel(wer_sampler, uv, lod); }
@@ -58,6 +59,7 @@ float4 texSample2D(Texture2D s, float2 uv) { return s.Sample(wer_sampler, uv); }
 #else
 float4 texSample2D(Texture2D s, float2 uv) { return s.SampleLevel(wer_sampler, uv, 0); }
 #endif
+#define texSample2DCompare(s, uv, depth) CAST4(s.SampleCmpLevelZero(wer_comparison, uv, depth))
 #define texLoad2D(s, uv, size) texSample2DLod(s, (floor(CAST2(uv) * CAST2(size)) + 0.5) / CAST2(size), 0)
 #define texSample2DBackBuffer(s, uv, size) texLoad2D(s, uv, size)
 

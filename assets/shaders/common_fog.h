@@ -8,10 +8,10 @@ vec2 CalculateFogPixelState(float range, float height)
 {
     vec2 state = CAST2(0.0);
 #if FOG_DIST
-    state.x = (range - g_FogDistanceParams.x) / g_FogDistanceParams.y;
+    state.x = (range - g_FogDistanceParams.x) / (g_FogDistanceParams.y + 1e-20);
 #endif
 #if FOG_HEIGHT
-    state.y = (height - g_FogHeightParams.x) / g_FogHeightParams.y;
+    state.y = (height - g_FogHeightParams.x) / (g_FogHeightParams.y + 1e-20);
 #endif
     return state;
 }

@@ -3,7 +3,7 @@
 vec3 ComputePBRLightShadowInfinite(vec3 N, vec3 toLight, vec3 V, vec3 albedo, vec3 colour, vec3 tint, vec3 f0,
                                    float roughness, float metallic, float shadow)
 {
-    return wer_CookTorrance(N, normalize(toLight), V, albedo, tint, f0, roughness, metallic, shadow) * colour;
+    return wer_CookTorrance(N, normalize(toLight + 1e-10), V, albedo, tint, f0, roughness, metallic, shadow) * colour;
 }
 
 vec3 ComputePBRLightShadow(vec3 N, vec3 toLight, vec3 V, vec3 albedo, vec3 colour, float radius, float exponent,

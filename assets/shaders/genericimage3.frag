@@ -1,3 +1,4 @@
 uniform vec4 g_Color4;
-#define WER_SHADE(texel) texel * g_Color4
-#include "werender/image_fragment.h"
+#define WER_TINT g_Color4
+#define WER_INVERSE_SQUARE
+#include "werender/lit_image.h"

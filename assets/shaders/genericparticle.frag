@@ -1,4 +1,6 @@
+// [COMBO] {"combo":"FOG","default":1}
 #include "common_fragment.h"
+#include "werender/pbr_material.h"
 
 uniform sampler2D g_Texture0; // {"default":"util/white"}
 uniform sampler2D g_Texture1; // {"combo":"NORMALMAP"}
@@ -13,6 +15,8 @@ varying vec4 v_TexCoord;
 varying float v_FrameBlend;
 varying vec3 v_ScreenCoord;
 varying vec4 v_ScreenTangents;
+varying vec3 v_Right;
+varying vec3 v_Up;
 
 void main()
 {
@@ -22,11 +26,20 @@ void main()
 #endif
     vec4 colour = ConvertTexture0Format(texel) * v_Color;
 
+#if LIGHTING
+    vec3 normal = vec3(0.0, 0.0, 1.0);
+#if NORMALMAP
+    normal = DecompressNormal(texSample2D(g_Texture1, v_TexCoord.xy));
+#endif
+    normal = normalize(mul(normal, mat3(v_Right, v_Up, cross(v_Right, v_Up))));
+    colour.rgb = wer_Light(colour.rgb, normal, wer_SurfaceAt(v_TexCoord.xy), g_LightAmbientColor);
+#endif
+
 #if REFRACT
     vec2 behind = 0.5 + 0.5 * v_ScreenCoord.xy / v_ScreenCoord.z;
 #if NORMALMAP
-    vec4 normal = DecompressNormalWithMask(texSample2D(g_Texture1, v_TexCoord.xy));
-    behind += (v_ScreenTangents.xy * normal.x + v_ScreenTangents.zw * normal.y) * normal.w * v_Color.a;
+    vec4 bend = DecompressNormalWithMask(texSample2D(g_Texture1, v_TexCoord.xy));
+    behind += (v_ScreenTangents.xy * bend.x + v_ScreenTangents.zw * bend.y) * bend.w * v_Color.a;
 #endif
     colour.rgb *= texSample2D(g_Texture3, behind).rgb;
 #endif
@@ -37,5 +50,5 @@ void main()
 #if ALPHATOCOVERAGE
     clip(colour.a - 0.5);
 #endif
-    gl_FragColor = vec4(colour.rgb * g_Overbright, colour.a);
+    gl_FragColor = wer_Fog(vec4(colour.rgb * g_Overbright, colour.a));
 }

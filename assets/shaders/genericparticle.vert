@@ -1,4 +1,5 @@
 #include "common_particles.h"
+#include "werender/particle_place.h"
 
 attribute vec3 a_Position;
 attribute vec4 a_TexCoordVec4; // the corner's u and v, the turn about z, and the size
@@ -34,6 +35,7 @@ void main()
     vec3 corner = ComputeParticlePosition(a_TexCoordVec4.xy, ratio, vec4(a_Position, a_TexCoordVec4.w), right, up);
     gl_Position = mul(vec4(corner, 1.0), g_ModelViewProjectionMatrix);
     v_Color = a_Color;
+    wer_PlaceParticle(corner, right, up);
 #if REFRACT
     ComputeScreenRefractionTangents(gl_Position.xyw, right, up, v_ScreenCoord, v_ScreenTangents);
 #endif

@@ -19,7 +19,7 @@ struct wer_shader {
     unsigned measured_slots; // bit N: it uses that texture's size
 };
 
-// Where a layer's rectangle lands. The rectangle is centred on the origin of `model`.
+// Where a layer's rectangle lands. The rectangle is centred on the origin of `model`; a model's has no size.
 struct wer_placement {
     int surface;
     mat4s view_projection, model;
@@ -35,6 +35,7 @@ struct wer_surface {
     int detail;          // with a placement, it may have this many times its size in pixels; 0 counts as 1
     float clear[4];      // its contents before anything is drawn
     const void *history; // if set, it starts with what the last frame's surface of this identity held
+    bool depth_only;     // a shadow map, which a shader compares with; its format means nothing
     bool of_layer;       // for statistics: a layer's or an effect's, not the scene's
 };
 
@@ -91,8 +92,9 @@ enum wer_alpha_rule {
 
 enum wer_pass_kind {
     WER_PASS_DRAW,
-    WER_PASS_COPY, // the target takes the contents of inputs[0].surface
-    WER_PASS_SWAP, // the two exchange contents
+    WER_PASS_COPY,  // the target takes the contents of inputs[0].surface
+    WER_PASS_SWAP,  // the two exchange contents
+    WER_PASS_PASTE, // the target takes those contents at `paste_at`, and keeps the rest
 };
 
 struct wer_pass {
@@ -109,7 +111,12 @@ struct wer_pass {
     const struct wer_mesh *mesh;        // drawn instead of the corners, if set
     enum wer_blend blend;
     enum wer_alpha_rule alpha;
-    bool cull;
+    bool cull, mirrored; // mirrored: the view makes front faces go round the other way
+    int paste_at[2];
+
+    // A surface has a depth buffer only if some pass on it is `solid`, which also antialiases edges.
+    enum wer_depth depth;
+    bool solid;
 };
 
 struct wer_frame {

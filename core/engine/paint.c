@@ -1,5 +1,6 @@
 #include "core/engine/paint.h"
 
+#include "core/format/lighting.h"
 #include "core/format/texture.h"
 
 #include <string.h>
@@ -73,6 +74,8 @@ static bool gather_combos(struct loader *l, wer_combos *combos)
     for (int slot = 0; slot < WER_SLOTS; slot++)
         ok = ok && add_slot_combos(l, slot, combos);
     return ok && wer_combos_merge(arena, combos, &l->material->combos) &&
+           wer_add_lighting_combos(arena, l->engine->config.scene->general, combos) &&
+           (l->material->blend != WER_BLEND_ADDITIVE || wer_combos_set(arena, combos, "ADDITIVE", 1)) &&
            (!wer_engine_is_hdr(l->engine) || wer_combos_set(arena, combos, "HDR", 1)) &&
            (l->engine->config.scene->width == 0 || wer_combos_set(arena, combos, "SCENE_ORTHO", 1));
 }
@@ -187,10 +190,9 @@ bool wer_paint_load(struct wer_engine *engine, const struct wer_material *materi
         return false;
     *paint = (struct wer_paint){ .builtin = l.source->builtin };
     name_slots(&l, bound_slots);
-    wer_combos combos = { 0 };
-    if (!gather_combos(&l, &combos) || !load_constants(&l))
+    if (!gather_combos(&l, &paint->combos) || !load_constants(&l))
         return wer_fail_memory(err);
-    paint->shader = compile(&l, &combos, err);
+    paint->shader = compile(&l, &paint->combos, err);
     return paint->shader && load_slots(&l, err);
 }
 
@@ -220,4 +222,12 @@ void wer_paint_apply(const struct wer_paint *paint, struct wer_pass *pass)
                               .mipmapped = true },
             };
     }
+}
+
+bool wer_paint_reads(const struct wer_paint *paint, const char *target)
+{
+    for (int slot = 0; slot < WER_SLOTS; slot++)
+        if (paint->targets[slot] && strcmp(paint->targets[slot], target) == 0)
+            return true;
+    return false;
 }

@@ -9,6 +9,7 @@ struct wer_paint {
     const struct wer_texture *textures[WER_SLOTS];
     const char *targets[WER_SLOTS]; // names of render targets, in slots that have no texture
     wer_values constants;
+    wer_combos combos;                  // all that it was compiled with
     bool builtin;                       // the shader is our own
     struct wer_constant_source *source; // keeps the constants live
 };
@@ -24,6 +25,8 @@ bool wer_paint_load_own(struct wer_engine *engine, const char *shader, const cha
 
 // Gives the pass the paint's shader, constants as they are now, and textures.
 void wer_paint_apply(const struct wer_paint *paint, struct wer_pass *pass);
+
+bool wer_paint_reads(const struct wer_paint *paint, const char *target);
 
 // Whether the scene is drawn into float buffers.
 bool wer_engine_is_hdr(const struct wer_engine *engine);

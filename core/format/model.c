@@ -12,6 +12,13 @@ void wer_read_alignment(struct wer_fields object, float alignment[2])
     alignment[1] = strstr(side, "bottom") ? 0.5f : strstr(side, "top") ? -0.5f : 0;
 }
 
+bool wer_model_is_padded(const struct wer_model *model)
+{
+    const struct wer_texture *picture = model->picture;
+    const struct wer_tex_level *stored = picture ? wer_tex_top_level(picture, 0) : NULL;
+    return stored && (stored->width != picture->image_size[0] || stored->height != picture->image_size[1]);
+}
+
 static void settle_size(const struct wer_scene *scene, struct wer_fields object, struct wer_fields json,
                         struct wer_model *model)
 {
@@ -44,7 +51,6 @@ bool wer_model_load(struct wer_scene *scene, const struct wer_object *object, st
         .passthrough = wer_get_bool(json, "passthrough", false),
         .no_padding = wer_get_bool(json, "nopadding", false),
         .solid = wer_get_bool(json, "solidlayer", false),
-        .puppet = wer_json_text(json.json, "puppet") != NULL,
     };
     const char *material = wer_json_text(json.json, "material");
     if (!material)

@@ -69,9 +69,12 @@ static bool read_line(struct reader *r, struct wer_source_line line, char *text,
 {
     char *hash = strchr(text, '#');
     const char *directive = hash ? hash + 1 + strspn(hash + 1, " \t") : "";
-    if (hash && wer_starts_with(directive, "include")) {
+    const char *header = wer_starts_with(directive, "include")              ? directive + strlen("include")
+                         : wer_starts_with(directive, "require LightingV1") ? "werender/lights.h"
+                                                                            : NULL;
+    if (hash && header) {
         *hash = '\0'; // code may come first, as in "}#include"
-        return add_line(r, line, text) && include(r, line, directive + strlen("include"), depth);
+        return add_line(r, line, text) && include(r, line, header, depth);
     }
     for (char *c = text; *c; c++) // such as a byte order mark, or a no-break space
         *c = (char)(*c < ' ' || *c > '~' ? ' ' : *c);

@@ -28,7 +28,7 @@ struct wer_mesh {
     struct wer_stream streams[WER_ATTRIBUTES];
     struct wer_haze haze;
 
-    const uint32_t *indices;
+    const uint32_t *indices; // those at one address never change
     int vertex_count, index_count;
     struct wer_mesh_copy *copy; // NULL unless the mesh lasts, unchanged, as long as the engine
     bool wireframe;

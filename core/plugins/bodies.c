@@ -63,20 +63,30 @@ bool wer_body_of(struct wer_engine *engine, const struct wer_object *object, con
            wer_fail_memory(err);
 }
 
+const struct wer_body *wer_body_of_mesh(struct wer_engine *engine, const struct wer_mdl_mesh *mesh,
+                                        struct wer_error *err)
+{
+    struct wer_body *body = WER_NEW(&engine->arena, struct wer_body, 1);
+    bool ok = body && WER_APPEND(&engine->arena, &body->mdl.meshes, *mesh) && settle(&engine->arena, body);
+    return ok || wer_fail_memory(err) ? body : NULL;
+}
+
 struct wer_skeleton *wer_skeleton_of(const struct wer_engine *engine, int entity)
 {
     struct wer_error no_plugin;
     return wer_world_get(&engine->world, entity, wer_world_find(&engine->world, SKELETON, &no_plugin));
 }
 
-const struct wer_mesh *wer_body_mesh(struct wer_engine *engine, const struct wer_body *body, int index,
-                                     int entity)
+struct wer_mesh *wer_body_mesh(struct wer_engine *engine, const struct wer_body *body, int index, int entity)
 {
     const struct wer_mdl_mesh *source = &body->mdl.meshes.items[index];
     const struct wer_skeleton *skeleton = wer_mesh_deforms(source) ? wer_skeleton_of(engine, entity) : NULL;
-    return skeleton
-               ? wer_mesh_posed(&engine->frame.arena, source, skeleton, wer_engine_moment(engine).fraction)
-               : &body->meshes[index];
+    if (skeleton)
+        return wer_mesh_posed(&engine->frame.arena, source, skeleton, wer_engine_moment(engine).fraction);
+    struct wer_mesh *mesh = WER_NEW(&engine->frame.arena, struct wer_mesh, 1);
+    if (mesh)
+        *mesh = body->meshes[index];
+    return mesh;
 }
 
 static mat4s follow_attachment(const void *state, const struct wer_node *node, mat4s local)

@@ -15,13 +15,16 @@ struct wer_body {
 bool wer_body_of(struct wer_engine *engine, const struct wer_object *object, const struct wer_body **body,
                  struct wer_error *err);
 
+// A body of one mesh that no file holds.
+const struct wer_body *wer_body_of_mesh(struct wer_engine *engine, const struct wer_mdl_mesh *mesh,
+                                        struct wer_error *err);
+
 // NULL if the entity has no bones or morph targets, or its file is broken. Skeletons are posed early in each
 // step, before timelines and scripts.
 struct wer_skeleton *wer_skeleton_of(const struct wer_engine *engine, int entity);
 
 // One of a body's meshes as it is now, which lasts as long as the frame. NULL for lack of memory.
-const struct wer_mesh *wer_body_mesh(struct wer_engine *engine, const struct wer_body *body, int index,
-                                     int entity);
+struct wer_mesh *wer_body_mesh(struct wer_engine *engine, const struct wer_body *body, int index, int entity);
 
 // Has the entity follow this attachment point of whatever its parent is. NULL, or a name that the parent
 // lacks, leaves it an ordinary child.

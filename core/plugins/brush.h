@@ -3,6 +3,8 @@
 
 #include "core/engine/paint.h"
 
+#define WER_REFLECTION_TARGET "_rt_Reflection"
+
 struct wer_brush {
     struct wer_engine *engine;
     struct wer_pass pass;     // all but the shader and its inputs

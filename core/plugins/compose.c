@@ -6,18 +6,7 @@
 
 enum { LEAST_BUFFER_SIDE = 4, BACKDROP_SLOT = 4 };
 
-// Where layers land: the scene, or the buffer of the layer that hosts them.
-struct canvas {
-    int surface;
-    mat4s view_projection, perspective;
-    enum wer_alpha_rule alpha;
-    bool moves;
-};
-
-static void draw_layer(struct wer_engine *engine, struct wer_layers *layers, struct wer_layer *layer,
-                       const struct canvas *canvas);
-
-static struct wer_surface buffer_of(const struct wer_engine *engine, const struct wer_layer *layer,
+struct wer_surface wer_layer_buffer(const struct wer_engine *engine, const struct wer_layer *layer,
                                     int placement)
 {
     struct wer_surface buffer = { .format = wer_engine_is_hdr(engine) ? WER_RGBA16F : WER_RGBA8,
@@ -29,43 +18,8 @@ static struct wer_surface buffer_of(const struct wer_engine *engine, const struc
     return buffer;
 }
 
-static struct wer_input find_last_frame(struct wer_frame *frame, struct wer_layers *layers)
-{
-    if (layers->last_frame == WER_NONE) {
-        struct wer_surface kept = frame->surfaces.items[frame->scene];
-        kept.history = layers;
-        layers->last_frame = wer_frame_add_surface(frame, &kept);
-    }
-    return (struct wer_input){ .surface = layers->last_frame, .sampling = { .mipmapped = true } };
-}
-
-static struct wer_input find_target(const struct wer_brush *brush, const char *name)
-{
-    struct wer_engine *engine = brush->engine;
-    struct wer_layers *layers = brush->owner;
-    if (strcmp(name, "_rt_FullFrameBuffer") == 0)
-        return (struct wer_input){ .surface = brush->backdrop };
-    if (strcmp(name, "_rt_MipMappedFrameBuffer") == 0)
-        return find_last_frame(&engine->frame, layers);
-
-    int entity = wer_layer_named(engine, name);
-    struct wer_layer *source = wer_world_get(&engine->world, entity, layers->layer);
-    if (entity == brush->entity)
-        return brush->current;
-    if (!source || source->state != WER_LAYER_READY)
-        return (struct wer_input){ .surface = WER_NONE };
-    if (source->picture.surface != WER_NONE)
-        return source->picture;
-    if (source->last_picture == WER_NONE) {
-        struct wer_surface kept = buffer_of(engine, source, WER_NONE);
-        kept.history = source;
-        source->last_picture = wer_frame_add_surface(&engine->frame, &kept);
-    }
-    return (struct wer_input){ .surface = source->last_picture, .sampling = source->look.sampling };
-}
-
 static struct wer_placement place(const struct wer_layers *layers, const struct wer_layer *layer,
-                                  const struct canvas *canvas)
+                                  const struct wer_canvas *canvas)
 {
     const struct wer_look *look = &layer->look;
     struct wer_placement placement = {
@@ -80,33 +34,33 @@ static struct wer_placement place(const struct wer_layers *layers, const struct 
         placement.view_projection = layer->perspective ? canvas->perspective : canvas->view_projection;
         placement.model = glms_translate(wer_camera_model(layers->camera, layer->node),
                                          (vec3s){ { look->shift[0], look->shift[1], 0 } });
-        placement.moves = canvas->moves || layer->node->moves;
+        placement.moves = canvas->moves || layer->node->moves || look->is_posed;
     }
     return placement;
 }
 
 static void draw_children(struct wer_brush *brush, struct wer_layer *host,
-                          const struct wer_placement *placement, const struct canvas *outer)
+                          const struct wer_placement *placement, const struct wer_canvas *outer)
 {
-    struct canvas canvas = *outer;
+    struct wer_canvas canvas = *outer;
     canvas.surface = brush->current.surface;
     canvas.alpha = host->look.starts_clear ? WER_ALPHA_MAX : WER_ALPHA_BLEND;
     if (!host->look.fullscreen) {
-
         float x = placement->size[0] / 2, y = placement->size[1] / 2;
         canvas.view_projection = canvas.perspective =
             glms_mat4_mul(glms_ortho(-x, x, -y, y, -1e6f, 1e6f), wer_invert(placement->model));
         canvas.moves = false;
     }
     for (struct wer_layer *child = host->first_child; child; child = child->next_sibling)
-        draw_layer(brush->engine, brush->owner, child, &canvas);
+        wer_layer_draw(brush->engine, brush->owner, child, &canvas);
 }
 
 static void land_buffer(struct wer_brush *brush, struct wer_layer *layer, const struct wer_pass *landing)
 {
     struct wer_error err;
-    if (!layer->landing.shader && !wer_paint_load_own(brush->engine, "werender/land", "BLENDMODE",
-                                                      layer->blend_mode, &layer->landing, &err)) {
+    const char *shader = layer->look.landing_shader ? layer->look.landing_shader : "werender/land";
+    if (!layer->landing.shader &&
+        !wer_paint_load_own(brush->engine, shader, "BLENDMODE", layer->blend_mode, &layer->landing, &err)) {
         wer_report(&brush->engine->config.scene->diags, WER_DIAG_LAYER_SKIPPED, "%s: %s", landing->label,
                    err.message);
         return;
@@ -119,15 +73,18 @@ static void land_buffer(struct wer_brush *brush, struct wer_layer *layer, const 
     if (layer->first_child && layer->chain.count == 0 && !layer->look.starts_clear && !layer->blend_mode &&
         pass.blend == WER_BLEND_TRANSLUCENT)
         pass.blend = WER_BLEND_REPLACE;
-    wer_frame_add_pass(&brush->engine->frame, &pass);
+    if (layer->look.is_posed)
+        layer->drawable->kind->land(layer->drawable->state, brush, &pass);
+    else
+        wer_frame_add_pass(&brush->engine->frame, &pass);
 }
 
-static void draw_offscreen(struct wer_brush *brush, struct wer_layer *layer,
-                           const struct wer_placement *placement, const struct canvas *canvas)
+static void draw_offscreen(struct wer_brush *brush, struct wer_layer *layer, const struct wer_canvas *canvas)
 {
+    const struct wer_placement placement = place(brush->owner, layer, canvas);
     struct wer_frame *frame = &brush->engine->frame;
     const struct wer_pass landing = brush->pass;
-    struct wer_surface buffer = buffer_of(brush->engine, layer, landing.placement);
+    struct wer_surface buffer = wer_layer_buffer(brush->engine, layer, landing.placement);
     brush->current = (struct wer_input){ .surface = wer_frame_add_surface(frame, &buffer),
                                          .sampling = layer->look.sampling };
 
@@ -136,10 +93,10 @@ static void draw_offscreen(struct wer_brush *brush, struct wer_layer *layer,
     offscreen.layer_values = landing.layer_values;
     brush->pass = offscreen;
     brush->pass.role = WER_ROLE_BASE;
-    wer_pass_set_rectangle(&brush->pass, placement->size);
+    wer_pass_set_rectangle(&brush->pass, placement.size);
     if (layer->drawable->kind->paint && !layer->look.starts_clear)
         layer->drawable->kind->paint(layer->drawable->state, brush);
-    draw_children(brush, layer, placement, canvas);
+    draw_children(brush, layer, &placement, canvas);
 
     brush->pass = offscreen;
     bool may_land_directly = !layer->blend_mode && !layer->is_read && !layer->look.stays_offscreen;
@@ -153,20 +110,17 @@ static void draw_offscreen(struct wer_brush *brush, struct wer_layer *layer,
         land_buffer(brush, layer, &landing);
 }
 
-static void draw_layer(struct wer_engine *engine, struct wer_layers *layers, struct wer_layer *layer,
-                       const struct canvas *canvas)
+struct wer_brush wer_layer_brush(struct wer_engine *engine, struct wer_layers *layers,
+                                 const struct wer_layer *layer, const struct wer_canvas *canvas)
 {
     struct wer_frame *frame = &engine->frame;
-    bool offscreen = layer->chain.count > 0 || layer->first_child || layer->blend_mode || layer->is_read;
-    if ((!offscreen && layer->look.needs_effects) || layer->look.size[0] == 0 || layer->look.size[1] == 0)
-        return;
     struct wer_placement placement = place(layers, layer, canvas);
     struct wer_brush brush = {
         .engine = engine,
         .pass = wer_pass_filling(canvas->surface, layer->node->object->label),
         .current = { .surface = WER_NONE },
         .entity = layer->entity,
-        .find_target = find_target,
+        .find_target = wer_find_target,
         .owner = layers,
         .backdrop = canvas->surface,
         .view_projection = canvas->view_projection,
@@ -178,6 +132,9 @@ static void draw_layer(struct wer_engine *engine, struct wer_layers *layers, str
     landing->blend = layer->look.blend;
     landing->alpha = canvas->alpha;
     landing->cull = layer->look.cull;
+    landing->mirrored = canvas->mirrored;
+    landing->depth = layer->look.fullscreen ? WER_DEPTH_OFF : layer->look.depth;
+    landing->solid = engine->config.scene->width == 0 && !layer->look.fullscreen;
     wer_pass_set_rectangle(landing, placement.size);
     if (layer->look.outline)
         memcpy(landing->corners, layer->look.outline, sizeof(landing->corners));
@@ -185,20 +142,42 @@ static void draw_layer(struct wer_engine *engine, struct wer_layers *layers, str
     wer_frame_add_value(frame, &landing->layer_values, "g_Color", layer->colour, 3, layer->colour_varies);
     wer_frame_add_value(frame, &landing->layer_values, "g_Alpha", &layer->colour[3], 1, layer->colour_varies);
     memcpy(brush.colour, layer->colour, sizeof(brush.colour));
+    if (canvas->mirrored) {
+        vec4s eye = layers->camera->pose.col[3];
+        wer_frame_add_value(frame, &landing->layer_values, "g_EyePosition", (float[]){ eye.x, -eye.y, eye.z },
+                            3, canvas->moves);
+    }
+    return brush;
+}
 
+void wer_layer_draw(struct wer_engine *engine, struct wer_layers *layers, struct wer_layer *layer,
+                    const struct wer_canvas *canvas)
+{
+    const struct wer_look *look = &layer->look;
+    bool offscreen = !look->is_model && (layer->chain.count > 0 || layer->first_child || layer->blend_mode ||
+                                         layer->is_read || look->needs_buffer);
+    if ((!offscreen && look->needs_effects) ||
+        (!look->is_model && (look->size[0] == 0 || look->size[1] == 0)))
+        return;
+    struct wer_brush brush = wer_layer_brush(engine, layers, layer, canvas);
     if (offscreen)
-        draw_offscreen(&brush, layer, &placement, canvas);
-    else
+        draw_offscreen(&brush, layer, canvas);
+    else if (layer->node->shown)
         layer->drawable->kind->paint(layer->drawable->state, &brush);
+}
+
+struct wer_canvas wer_scene_canvas(const struct wer_engine *engine, const struct wer_layers *layers)
+{
+    return (struct wer_canvas){ engine->frame.scene, layers->camera->view_projection,
+                                layers->camera->perspective, WER_ALPHA_KEEP, .moves = layers->camera->moves };
 }
 
 void wer_layers_compose(struct wer_engine *engine, struct wer_layers *layers)
 {
     struct wer_frame *frame = &engine->frame;
-    const struct canvas scene = { frame->scene, layers->camera->view_projection, layers->camera->perspective,
-                                  WER_ALPHA_KEEP, layers->camera->moves };
+    const struct wer_canvas scene = wer_scene_canvas(engine, layers);
     for (struct wer_layer *layer = layers->first; layer; layer = layer->next_sibling)
-        draw_layer(engine, layers, layer, &scene);
+        wer_layer_draw(engine, layers, layer, &scene);
     if (layers->last_frame != WER_NONE)
         wer_frame_add_transfer(frame, WER_PASS_COPY, frame->scene, layers->last_frame, "the last frame");
 }

@@ -17,19 +17,3 @@ bool wer_add_drawables(struct wer_engine *engine, const struct wer_drawable_kind
 {
     return wer_adopt_objects(engine, kind->name, adopt, (void *)kind, err);
 }
-
-bool wer_switch_off_lighting(struct wer_scene *scene, const struct wer_object *object,
-                             struct wer_material *material)
-{
-    static const char *const combos[] = { "LIGHTING", "REFLECTION" };
-    for (int i = 0; i < WER_COUNT(combos); i++) {
-        if (!(wer_starts_with(material->shader, "generic") ||
-              wer_starts_with(material->shader, "werender/")) ||
-            !wer_combos_value(&material->combos, combos[i]))
-            continue;
-        wer_report(&scene->diags, WER_DIAG_UNSUPPORTED, "the lighting of %s: not supported", object->label);
-        if (!wer_combos_set(&scene->arena, &material->combos, combos[i], 0))
-            return false;
-    }
-    return true;
-}

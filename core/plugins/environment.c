@@ -35,7 +35,39 @@ static void publish_colour(struct wer_fields general, const char *key, const cha
 {
     float colour[3] = { 0 };
     wer_get_vector(general, key, colour, 3);
-    wer_frame_add_value(frame, &frame->values, uniform, colour, 3, false);
+    wer_frame_add_value(frame, &frame->values, uniform, colour, 3, wer_get_varies(general, key));
+}
+
+struct fog {
+    const char *key, *colour_key, *keys[4], *colour_uniform, *uniform;
+    float defaults[4]; // for the keys: the start, the end, and the density at each
+};
+
+#define FOG(key, Name, start, end)                                                          \
+    {                                                                                       \
+        key, key "color", { key "start", key "end", key "startdensity", key "enddensity" }, \
+            "g_Fog" Name "Color", "g_Fog" Name "Params",                                    \
+        {                                                                                   \
+            start, end, 0, 1                                                                \
+        }                                                                                   \
+    }
+
+static const struct fog fogs[] = { FOG("fogdistance", "Distance", 1, 5), FOG("fogheight", "Height", 1, -3) };
+
+static void publish_fog(struct wer_fields general, const struct fog *fog, struct wer_frame *frame)
+{
+    if (!wer_get_bool(general, fog->key, false)) // a shader then reads densities of 0
+        return;
+    float values[4];
+    bool varies = false;
+    for (int i = 0; i < 4; i++) {
+        values[i] = wer_get_float(general, fog->keys[i], fog->defaults[i]);
+        varies |= wer_get_varies(general, fog->keys[i]);
+    }
+    values[1] -= values[0];
+    values[3] -= values[2];
+    wer_frame_add_value(frame, &frame->values, fog->uniform, values, 4, varies);
+    publish_colour(general, fog->colour_key, fog->colour_uniform, frame);
 }
 
 static bool open_frame(struct wer_engine *engine, void *state, struct wer_error *err)
@@ -58,6 +90,8 @@ static bool open_frame(struct wer_engine *engine, void *state, struct wer_error 
     publish_screen(camera, frame);
     publish_colour(general, "ambientcolor", "g_LightAmbientColor", frame);
     publish_colour(general, "skylightcolor", "g_LightSkylightColor", frame);
+    for (int i = 0; i < WER_COUNT(fogs); i++)
+        publish_fog(general, &fogs[i], frame);
     return frame->scene != WER_NONE || wer_fail_memory(err);
 }
 

@@ -1,18 +1,19 @@
 // Image layers. Solid, composition and fullscreen layers are image layers with stock models.
 #include "core/format/model.h"
 #include "core/plugins/camera.h"
-#include "core/plugins/drawable.h"
 #include "core/plugins/plugins.h"
+#include "core/plugins/puppet.h"
 
 #include <math.h>
 #include <string.h>
 
 // What our own image shaders are known to do. A wallpaper's or an install's might do anything.
-enum behaviour { UNKNOWN, FLAT, TINTS, COPIES, MAY_DIM };
+enum behaviour { UNKNOWN, FLAT, LIGHTS, TINTS, COPIES, MAY_DIM };
 
 struct image {
     struct wer_model model;
     struct wer_paint paint;
+    struct wer_puppet puppet;
     enum behaviour behaviour;
     bool animated;
     int frame; // of its sheet, if a script has chosen one; else below 0
@@ -24,6 +25,13 @@ static bool has_constant(const struct wer_paint *paint, const char *uniform, flo
         if (strcmp(paint->constants.items[i].name, uniform) == 0)
             return paint->constants.items[i].data[0] == value && !paint->constants.items[i].varies;
     return false;
+}
+
+static bool is_lit(const struct wer_paint *paint)
+{
+    return wer_combos_value(&paint->combos, "LIGHTING") || wer_combos_value(&paint->combos, "FOG_DIST") ||
+           wer_combos_value(&paint->combos, "FOG_HEIGHT") ||
+           (wer_combos_value(&paint->combos, "REFLECTION") && wer_combos_value(&paint->combos, "NORMALMAP"));
 }
 
 static enum behaviour behaviour_of(const struct image *image)
@@ -40,10 +48,10 @@ static enum behaviour behaviour_of(const struct image *image)
     if (!picture || picture->frames.count > 0 || !wer_starts_with(material->shader, "genericimage") ||
         strcmp(material->shader, "genericimage") == 0)
         return UNKNOWN;
-    const struct wer_tex_level *stored = wer_tex_top_level(picture, 0);
-    if (image->model.no_padding &&
-        (stored->width != picture->image_size[0] || stored->height != picture->image_size[1]))
+    if (image->model.no_padding && wer_model_is_padded(&image->model))
         return UNKNOWN;
+    if (is_lit(&image->paint)) // its maps are found from the picture's padded coordinates
+        return material->textures[1] || material->textures[2] ? UNKNOWN : LIGHTS;
     if (strcmp(material->shader, "genericimage2") != 0 || wer_combos_find(&material->combos, "VERSION"))
         return TINTS;
     return MAY_DIM;
@@ -57,6 +65,8 @@ static enum wer_promise promise_of(const struct image *image, const float colour
         return colour[3] == 1 ? WER_PROMISE_OPAQUE : WER_PROMISE_NONE;
     case TINTS:
         return colour[3] != 1 ? WER_PROMISE_PICTURE : white ? WER_PROMISE_COPY : WER_PROMISE_TINTED;
+    case LIGHTS:
+        return WER_PROMISE_PICTURE;
     case COPIES:
         return WER_PROMISE_COPY;
     case MAY_DIM:
@@ -79,12 +89,14 @@ static void describe(const struct image *image, struct wer_fields fields, const 
         .sampling = { .nearest = flags & WER_TEX_NEAREST || wer_get_bool(fields, "nointerpolation", false),
                       .repeat = !wer_get_bool(fields, "clampuvs", flags & WER_TEX_CLAMP) },
         .blend = model->material.blend,
+        .depth = model->material.depth,
         .cull = model->material.cull,
         .fullscreen = model->fullscreen,
         .hosts = model->passthrough,
         .starts_clear =
             model->passthrough && !model->fullscreen && !wer_get_bool(fields, "copybackground", true),
         .needs_effects = model->passthrough,
+        .stays_offscreen = is_lit(&image->paint),
         .paint = &image->paint,
     };
     for (int axis = 0; axis < 2; axis++) {
@@ -105,19 +117,18 @@ static bool load(struct wer_engine *engine, const struct wer_node *node, void *s
     const struct wer_camera *camera = wer_engine_require(engine, WER_CAMERA, err);
     if (!camera || !wer_model_load(scene, node->object, &image->model, err))
         return false;
-    if (!wer_switch_off_lighting(scene, node->object, material) ||
-        (material->blend == WER_BLEND_ADDITIVE &&
-         !wer_combos_set(&scene->arena, &material->combos, "ADDITIVE", 1)))
+    // An install's shaders take this to mean that the matrices to light by are the g_Alt ones.
+    if (wer_combos_value(&material->combos, "LIGHTING") &&
+        wer_json_first(node->object->fields.json, "effects") &&
+        !wer_combos_set(&scene->arena, &material->combos, "PRELIGHTING", 1))
         return wer_fail_memory(err);
     if (!wer_paint_load(engine, material, 0, &image->paint, err))
         return false;
-    if (image->model.puppet)
-        wer_report(&scene->diags, WER_DIAG_UNSUPPORTED,
-                   "the puppet of %s: not supported, so its picture is drawn flat", node->object->label);
     image->animated = wer_combos_value(&material->combos, "SPRITESHEET") != 0;
     image->behaviour = behaviour_of(image);
     describe(image, node->object->fields, camera, look);
-    return true;
+    return wer_puppet_load(engine, node->object, &image->model,
+                           image->paint.builtin && !is_lit(&image->paint), &image->puppet, look, err);
 }
 
 static void refresh(struct wer_engine *engine, const struct wer_node *node, void *state,
@@ -155,12 +166,23 @@ static void paint(const void *state, const struct wer_brush *brush)
             pass.corners[corner].uv[1] *= (float)picture->image_size[1] / (float)stored->height;
         }
     }
+    if (image->puppet.body && brush->pass.role == WER_ROLE_PLACED) {
+        wer_puppet_draw(&image->puppet, brush, &pass);
+        return;
+    }
     wer_frame_add_pass(&brush->engine->frame, &pass);
+    if (image->puppet.body)
+        wer_puppet_paint_channels(&image->puppet, brush);
+}
+
+static void land(const void *state, const struct wer_brush *brush, const struct wer_pass *pass)
+{
+    wer_puppet_draw(&((const struct image *)state)->puppet, brush, pass);
 }
 
 bool wer_image_plugin(struct wer_engine *engine, struct wer_error *err)
 {
-    static const struct wer_drawable_kind kind = { "image", sizeof(struct image), load, paint,
-                                                   .refresh = refresh };
+    static const struct wer_drawable_kind kind = { "image", sizeof(struct image), load,
+                                                   paint,   .refresh = refresh,   .land = land };
     return wer_add_drawables(engine, &kind, err);
 }

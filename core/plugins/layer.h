@@ -1,9 +1,11 @@
-// The state of the layers plugin, shared by its two halves: loading (layers.c) and drawing (compose.c).
+// The state of the layers plugin, shared by its parts: loading (layers.c), drawing (compose.c), and the
+// render targets that materials name (targets.c).
 #pragma once
 
 #include "core/plugins/camera.h"
 #include "core/plugins/chain.h"
 #include "core/plugins/drawable.h"
+#include "core/plugins/lights.h"
 
 struct wer_layer {
     int entity;
@@ -31,11 +33,34 @@ struct wer_layers {
     int node, drawable, layer; // components
     const struct wer_objects *objects;
     const struct wer_camera *camera;
+    const struct wer_lights *lights;
     struct wer_layer *first; // of those that land on the scene itself
-    int last_frame;          // the surface that keeps the previous frame, if anything reads it
+
+    // Surfaces, each made when something in the frame first reads it.
+    int last_frame, reflection, shadow_atlas;
+};
+
+// Where layers land: the scene, the buffer of the layer that hosts them, the reflection or a shadow map.
+struct wer_canvas {
+    int surface;
+    mat4s view_projection, perspective;
+    enum wer_alpha_rule alpha;
+    bool moves, mirrored;
 };
 
 // The entity that a name such as _rt_imageLayerComposite_12_a refers to, or WER_NONE.
 int wer_layer_named(const struct wer_engine *engine, const char *target);
 
 void wer_layers_compose(struct wer_engine *engine, struct wer_layers *layers);
+
+// For the parts.
+struct wer_canvas wer_scene_canvas(const struct wer_engine *engine, const struct wer_layers *layers);
+struct wer_surface wer_layer_buffer(const struct wer_engine *engine, const struct wer_layer *layer,
+                                    int placement);
+struct wer_input wer_find_target(const struct wer_brush *brush, const char *name);
+void wer_layer_draw(struct wer_engine *engine, struct wer_layers *layers, struct wer_layer *layer,
+                    const struct wer_canvas *canvas);
+
+// Its pass is the layer's draw onto the canvas.
+struct wer_brush wer_layer_brush(struct wer_engine *engine, struct wer_layers *layers,
+                                 const struct wer_layer *layer, const struct wer_canvas *canvas);

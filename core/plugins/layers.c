@@ -1,5 +1,5 @@
 // Loads each layer when it is first needed, and arranges the layers for drawing.
-#include "core/plugins/layer.h"
+#include "core/plugins/order.h"
 #include "core/plugins/plugins.h"
 
 #include <stdlib.h>
@@ -85,7 +85,8 @@ static void read_layer(struct wer_engine *engine, struct wer_layers *self, struc
     const struct wer_object *object = layer->node->object;
     layer->revision = object->revision;
     read_appearance(engine, layer);
-    wer_chain_choose(engine, object, layer->look.combo, &layer->effects, &layer->chain);
+    if (!layer->look.is_model)
+        wer_chain_choose(engine, object, layer->look.combo, &layer->effects, &layer->chain);
     mark_sources(engine, self, layer);
 }
 
@@ -146,7 +147,7 @@ static void arrange(struct wer_engine *engine, struct wer_layers *self)
 {
     const struct wer_world *world = &engine->world;
     self->first = NULL;
-    self->last_frame = WER_NONE;
+    self->last_frame = self->reflection = self->shadow_atlas = WER_NONE;
     for (int entity = 0; entity < world->entity_count; entity++) {
         struct wer_layer *layer = wer_world_get(world, entity, self->layer);
         if (layer) {
@@ -167,6 +168,7 @@ static void arrange(struct wer_engine *engine, struct wer_layers *self)
         layer->next_sibling = *first;
         *first = layer;
     }
+    self->first = wer_sort_layers(engine, self->camera, self->first);
 }
 
 static bool draw_layers(struct wer_engine *engine, void *state, struct wer_error *err)
@@ -183,6 +185,7 @@ bool wer_layers_plugin(struct wer_engine *engine, struct wer_error *err)
     struct wer_layers *self = wer_engine_alloc(engine, sizeof(*self), err);
     return self && (self->objects = wer_engine_require(engine, WER_OBJECTS, err)) &&
            (self->camera = wer_engine_require(engine, WER_CAMERA, err)) &&
+           (self->lights = wer_engine_require(engine, WER_LIGHTS, err)) &&
            (self->node = wer_world_find(world, WER_NODE, err)) >= 0 &&
            (self->drawable =
                 wer_world_register(world, WER_DRAWABLE, sizeof(struct wer_drawable), NULL, err)) >= 0 &&

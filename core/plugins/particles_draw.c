@@ -6,9 +6,8 @@
 
 enum { AXIS_IN_SCENE = 1 };
 
-static bool load_paint(struct wer_engine *engine, const struct wer_particle_layer *layer,
-                       const struct wer_design *design, const struct wer_element *renderer,
-                       struct wer_paint *paint, struct wer_error *err)
+static bool load_paint(struct wer_engine *engine, const struct wer_design *design,
+                       const struct wer_element *renderer, struct wer_paint *paint, struct wer_error *err)
 {
     struct wer_scene *scene = engine->config.scene;
     struct wer_material material = design->material;
@@ -30,8 +29,7 @@ static bool load_paint(struct wer_engine *engine, const struct wer_particle_laye
     };
     material.shader = rope ? "werender/rope" : material.shader;
     material.combos = (wer_combos){ 0 }; // the design's are shared by its renderers
-    bool ok = wer_combos_merge(&scene->arena, &material.combos, &design->material.combos) &&
-              wer_switch_off_lighting(scene, layer->node->object, &material);
+    bool ok = wer_combos_merge(&scene->arena, &material.combos, &design->material.combos);
     for (int i = 0; i < WER_COUNT(combos); i++)
         if (combos[i].on || wer_combos_find(&material.combos, combos[i].name))
             ok = ok && wer_combos_set(&scene->arena, &material.combos, combos[i].name, combos[i].on);
@@ -49,7 +47,7 @@ bool wer_particles_load_paints(struct wer_engine *engine, struct wer_particle_la
                   wer_engine_alloc(engine, design->renderers.count * sizeof(**layer->paints), err)))
             return false;
         for (int r = 0; r < design->renderers.count; r++) {
-            if (load_paint(engine, layer, design, &design->renderers.items[r], &layer->paints[d][r], err))
+            if (load_paint(engine, design, &design->renderers.items[r], &layer->paints[d][r], err))
                 continue;
             if (d == 0)
                 return false;
@@ -114,6 +112,7 @@ static bool is_plain(const struct wer_design *design, const struct wer_element *
            strcmp(material->shader, "genericparticle") == 0 && paint->shader->sampled_slots == 1 &&
            paint->textures[0] && !(paint->textures[0]->flags & WER_TEX_NEAREST) &&
            !wer_combos_value(&material->combos, "CUTOUT") &&
+           !wer_combos_value(&material->combos, "LIGHTING") &&
            !wer_combos_value(&material->combos, "ALPHATOCOVERAGE") && material->blend != WER_BLEND_REPLACE;
 }
 
@@ -188,6 +187,8 @@ static void draw_batch(const struct wer_particle_layer *layer, struct wer_batch 
         pass.placement = wer_frame_add_placement(frame, &placement);
         pass.role = WER_ROLE_PLACED;
         pass.blend = design->material.blend;
+        pass.depth = design->material.depth;
+        pass.solid = brush->engine->config.scene->width == 0 && pass.depth == WER_DEPTH_WRITE;
         if (premultiplied)
             pass.alpha = pass.blend == WER_BLEND_ADDITIVE ? WER_ALPHA_KEEP : WER_ALPHA_OVER;
         pass.layer_values = (wer_values){ 0 };

@@ -9,15 +9,18 @@ bool wer_add_builtin_plugins(struct wer_engine *engine, struct wer_error *err)
     static const wer_plugin plugins[] = {
         // clang-format off
         wer_objects_plugin,
+        wer_bodies_plugin,
         wer_spectrum_plugin,
         wer_camera_plugin,
         wer_environment_plugin,
+        wer_lights_plugin,
         wer_timeline_plugin,
         wer_script_plugin,
         wer_shot_plugin,
         wer_layers_plugin,
         wer_image_plugin,
         wer_shape_plugin,
+        wer_models_plugin,
         wer_text_plugin,
         wer_particles_plugin,
         wer_bloom_plugin,

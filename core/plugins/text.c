@@ -91,6 +91,8 @@ static bool load(struct wer_engine *engine, const struct wer_node *node, void *s
 {
     struct text *text = state;
     *look = (struct wer_look){ .blend = WER_BLEND_TRANSLUCENT, .stays_offscreen = true };
+    if (strcmp(wer_get_string(node->object->fields, "depthtest", "enabled"), "disabled") != 0)
+        look->depth = WER_DEPTH_TEST;
     for (int i = 0; i < 2; i++) {
         text->textures[i] = (struct wer_texture){ .name = node->object->label, .flags = WER_TEX_CLAMP };
         if (!wer_texture_add_page(&engine->arena, &text->textures[i], 1, 1, (struct wer_bytes){ 0 }))

@@ -23,9 +23,7 @@ static void check_object(struct wer_scene *scene, const struct wer_node *node, b
         return;
     if (!node->shown)
         return;
-    // A light shows only in lit materials, which say so themselves.
-    if (!drawable &&
-        wer_index_of(object->kind, (const char *[]){ "group", "sound", "light", "camera", NULL }) < 0)
+    if (!drawable && wer_index_of(object->kind, (const char *[]){ "group", "sound", "camera", NULL }) < 0)
         wer_report(&scene->diags, WER_DIAG_UNSUPPORTED, "%s %s: not supported", object->kind, object->label);
     if (wer_get_bool(object->fields, "castvolumetrics", false))
         report(scene, "volumetric light", object->label);
@@ -39,14 +37,8 @@ static bool check_scene(struct wer_engine *engine, void *state, struct wer_error
     int nodes = wer_world_find(&engine->world, WER_NODE, err),
         drawables = wer_world_find(&engine->world, WER_DRAWABLE, err);
     (void)state;
-
-    if (wer_get_bool(scene->general, "fogdistance", false) ||
-        wer_get_bool(scene->general, "fogheight", false))
-        report(scene, "fog", "the scene");
     if (scene->width == 0 && wer_json_first(wer_json_get(scene->root, "camera"), "paths"))
         report(scene, "camera path", "the scene");
-    if (scene->width == 0 && scene->objects.count > 1)
-        report(scene, "depth buffer", "this 3D scene");
     for (int entity = 0; entity < engine->world.entity_count; entity++) {
         const struct wer_node *node = wer_world_get(&engine->world, entity, nodes);
         if (node)

@@ -1,11 +1,13 @@
 #include "raster/gl/run.h"
 
-#include "core/format/attribute.h"
 #include "raster/gl/link.h"
 
 #include <string.h>
 
-enum { QUADS_A_CALL = 4096 };
+// A shadow is looked up within 1.5 texels along each axis, so a surface is pushed back by its slope over
+// that.
+#define SHADOW_SLOPE_BIAS 2.2f
+#define SHADOW_BIAS 16.0f // of the smallest steps in depth
 
 static const char overlay_vertex[] =
     "#version 330\n"
@@ -34,17 +36,6 @@ static unsigned make_sampler(const struct wer_gl *gl, struct wer_sampling sampli
     return sampler;
 }
 
-static void bind_quad_indices(const struct wer_gl *gl)
-{
-    uint16_t indices[6 * QUADS_A_CALL];
-    for (int i = 0; i < WER_COUNT(indices); i++)
-        indices[i] = i / 6 * 4 + (const int[]){ 0, 1, 2, 2, 1, 3 }[i % 6];
-    GLuint buffer;
-    gl->glGenBuffers(1, &buffer);
-    gl->glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffer);
-    gl->glBufferData(GL_ELEMENT_ARRAY_BUFFER, sizeof(indices), indices, GL_STATIC_DRAW);
-}
-
 void wer_runner_init(struct wer_runner *runner, const struct wer_gl *gl)
 {
     *runner = (struct wer_runner){ .gl = gl,
@@ -56,20 +47,23 @@ void wer_runner_init(struct wer_runner *runner, const struct wer_gl *gl)
     for (int i = 0; i < 8; i++)
         runner->samplers[i / 4][i / 2 % 2][i % 2] =
             make_sampler(gl, (struct wer_sampling){ i / 4, i / 2 % 2, i % 2 });
-    GLuint array;
-    gl->glGenVertexArrays(1, &array);
-    gl->glBindVertexArray(array);
-    bind_quad_indices(gl);
-    gl->glGenBuffers(1, &runner->vertices);
-    gl->glBindBuffer(GL_ARRAY_BUFFER, runner->vertices);
+    runner->comparison = make_sampler(gl, (struct wer_sampling){ 0 });
+    gl->glSamplerParameteri(runner->comparison, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    runner->meshes = wer_gl_mesh_buffers(gl);
     gl->glGenBuffers(WER_SHADER_STAGES, runner->blocks);
-    gl->glFrontFace(GL_CW); // every vertex shader negates y
+    gl->glDepthFunc(GL_LEQUAL);
+    gl->glPolygonOffset(SHADOW_SLOPE_BIAS, SHADOW_BIAS);
     gl->glDisable(GL_DITHER);
 
     wer_gl_upload(gl, &runner->blank, 0, &(struct wer_image){ (uint8_t[4]){ 0 }, 1, 1, WER_RGBA8 },
                   (int[]){ 1, 1 }, 1);
     gl->glActiveTexture(GL_TEXTURE0 + WER_BLANK_SLOT);
     gl->glBindTexture(GL_TEXTURE_2D, runner->blank.texture);
+}
+
+static void set_switch(const struct wer_gl *gl, GLenum which, bool on)
+{
+    (on ? gl->glEnable : gl->glDisable)(which);
 }
 
 static void set_blending(const struct wer_gl *gl, const struct wer_recipe *recipe)
@@ -82,11 +76,21 @@ static void set_blending(const struct wer_gl *gl, const struct wer_recipe *recip
     };
     const GLenum *colour = factors[recipe->blend],
                  *alpha = recipe->alpha == WER_ALPHA_OVER ? factors[WER_BLEND_PREMULTIPLIED] : colour;
-    (recipe->blend == WER_BLEND_REPLACE && recipe->alpha != WER_ALPHA_MAX ? gl->glDisable
-                                                                          : gl->glEnable)(GL_BLEND);
+    set_switch(gl, GL_BLEND, recipe->blend != WER_BLEND_REPLACE || recipe->alpha == WER_ALPHA_MAX);
     gl->glBlendFuncSeparate(colour[0], colour[1], alpha[0], alpha[1]);
     gl->glBlendEquationSeparate(GL_FUNC_ADD, recipe->alpha == WER_ALPHA_MAX ? GL_MAX : GL_FUNC_ADD);
     gl->glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, recipe->alpha != WER_ALPHA_KEEP);
+}
+
+static void set_faces_and_depth(const struct wer_gl *gl, const struct wer_recipe *recipe)
+{
+    set_switch(gl, GL_CULL_FACE, recipe->cull);
+    gl->glFrontFace(recipe->mirrored ? GL_CCW : GL_CW); // every vertex shader negates y
+    set_switch(gl, GL_DEPTH_TEST, recipe->depth != WER_DEPTH_OFF);
+    gl->glDepthMask(recipe->depth == WER_DEPTH_WRITE);
+    set_switch(gl, GL_POLYGON_OFFSET_FILL, recipe->planes == WER_PLANES_DEPTH);
+    set_switch(gl, GL_POLYGON_OFFSET_LINE, recipe->planes == WER_PLANES_DEPTH);
+    set_switch(gl, GL_DEPTH_CLAMP, recipe->planes == WER_PLANES_DEPTH); // what is nearer the light casts too
 }
 
 static void bind_inputs(const struct wer_runner *runner, const struct wer_step *step, unsigned sampled_slots)
@@ -99,7 +103,10 @@ static void bind_inputs(const struct wer_runner *runner, const struct wer_step *
         struct wer_sampling sampling = step->recipe.sampling[slot];
         gl->glActiveTexture(GL_TEXTURE0 + slot);
         gl->glBindTexture(target->volume ? GL_TEXTURE_3D : GL_TEXTURE_2D, target->texture);
-        gl->glBindSampler(slot, runner->samplers[sampling.nearest][sampling.repeat][sampling.mipmapped]);
+        gl->glBindSampler(slot,
+                          target->planes == WER_PLANES_DEPTH
+                              ? runner->comparison
+                              : runner->samplers[sampling.nearest][sampling.repeat][sampling.mipmapped]);
     }
 }
 
@@ -116,31 +123,12 @@ static void bind_uniforms(const struct wer_runner *runner, const struct wer_step
     }
 }
 
-// Every mesh shares one list of indices, and is drawn in as many parts as that needs.
-static void draw_mesh(const struct wer_gl *gl, const struct wer_mesh *mesh)
-{
-    GLsizei stride = mesh->stride * (GLsizei)sizeof(float);
-    for (int i = 0; i < WER_ATTRIBUTES; i++) {
-        gl->glVertexAttrib4fv(i, wer_attribute_default(i));
-        (mesh->streams[i].width ? gl->glEnableVertexAttribArray : gl->glDisableVertexAttribArray)(i);
-        if (mesh->streams[i].width)
-            gl->glVertexAttribPointer(i, mesh->streams[i].width, GL_FLOAT, GL_FALSE, stride,
-                                      (void *)(mesh->streams[i].offset * sizeof(float)));
-    }
-    for (int first = 0; first < mesh->quads; first += QUADS_A_CALL) {
-        int quads = WER_MIN(mesh->quads - first, QUADS_A_CALL);
-        gl->glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)4 * quads * stride,
-                         mesh->vertices + (size_t)4 * first * mesh->stride, GL_STREAM_DRAW);
-        gl->glDrawElements(GL_TRIANGLES, 6 * quads, GL_UNSIGNED_SHORT, NULL);
-    }
-}
-
 static void draw(const struct wer_runner *runner, const struct wer_step *step)
 {
     const struct wer_gl *gl = runner->gl;
     const struct wer_program *program = step->recipe.program;
     gl->glUseProgram(program->handle);
-    (step->recipe.cull ? gl->glEnable : gl->glDisable)(GL_CULL_FACE);
+    set_faces_and_depth(gl, &step->recipe);
     set_blending(gl, &step->recipe);
     bind_inputs(runner, step, program->shader.sampled_slots);
     bind_uniforms(runner, step, program);
@@ -149,7 +137,7 @@ static void draw(const struct wer_runner *runner, const struct wer_step *step)
                                    .stride = 5,
                                    .streams = {
                                        [WER_ATTRIBUTE_POSITION] = { 0, 3 }, [WER_ATTRIBUTE_UV] = { 3, 2 } } };
-    draw_mesh(gl, step->mesh ? step->mesh : &quad);
+    wer_gl_draw_mesh(gl, &runner->meshes, step->mesh ? step->mesh : &quad);
 }
 
 // Blends an input as the step would, with one of the runner's own programs.
@@ -184,6 +172,12 @@ static bool fail_target(const struct wer_target *target, struct wer_error *err)
                     target->size[1]);
 }
 
+static GLbitfield bits_of(const struct wer_target *target)
+{
+    return (target->planes != WER_PLANES_DEPTH ? GL_COLOR_BUFFER_BIT : 0) |
+           (target->planes != WER_PLANES_COLOUR ? GL_DEPTH_BUFFER_BIT : 0);
+}
+
 // Binds the step's target, with its background in place.
 static bool prepare_target(const struct wer_gl *gl, const struct wer_step *step, struct wer_error *err)
 {
@@ -193,30 +187,40 @@ static bool prepare_target(const struct wer_gl *gl, const struct wer_step *step,
         return fail_target(to, err);
     gl->glBindFramebuffer(GL_FRAMEBUFFER, to->framebuffer);
     gl->glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    gl->glDepthMask(GL_TRUE);
+    GLbitfield inherited = from ? bits_of(from) & bits_of(to) : 0,
+               cleared = step->recipe.hides_all ? 0 : bits_of(to) & ~inherited;
+    if (cleared & GL_COLOR_BUFFER_BIT)
+        gl->glClearBufferfv(GL_COLOR, 0, step->recipe.clear);
+    if (cleared & GL_DEPTH_BUFFER_BIT)
+        gl->glClearBufferfv(GL_DEPTH, 0, (float[]){ 1 });
     if (from && from != to) {
         gl->glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
-        gl->glBlitFramebuffer(0, 0, from->size[0], from->size[1], 0, 0, to->size[0], to->size[1],
-                              GL_COLOR_BUFFER_BIT,
+        gl->glBlitFramebuffer(0, 0, from->size[0], from->size[1], 0, 0, to->size[0], to->size[1], inherited,
                               step->recipe.kind == WER_STEP_RESIZE ? GL_LINEAR : GL_NEAREST);
-    } else if (!from && !step->recipe.hides_all) {
-        gl->glClearBufferfv(GL_COLOR, 0, step->recipe.clear);
     }
     to->mipmapped = false;
     return true;
 }
 
-static bool copy(const struct wer_gl *gl, const struct wer_step *step, const struct wer_patch *patch,
-                 struct wer_error *err)
+// Fills `to`, a rectangle of the step's target, from an input whose top left lies at `origin`.
+static bool copy(const struct wer_gl *gl, const struct wer_step *step, int slot, const int to[4],
+                 const int origin[2], struct wer_error *err)
 {
-    struct wer_target *from = step->sources[patch->slot]->target;
-    const int *to = patch->rect, *origin = step->patches->origin;
+    struct wer_target *from = step->sources[slot]->target;
     if (!wer_gl_framebuffer(gl, from))
         return fail_target(from, err);
     gl->glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
     gl->glBindFramebuffer(GL_DRAW_FRAMEBUFFER, step->target->framebuffer);
     gl->glBlitFramebuffer(to[0] - origin[0], to[1] - origin[1], to[2] - origin[0], to[3] - origin[1], to[0],
-                          to[1], to[2], to[3], GL_COLOR_BUFFER_BIT, GL_NEAREST);
+                          to[1], to[2], to[3], bits_of(from), GL_NEAREST);
     return true;
+}
+
+static bool paste(const struct wer_gl *gl, const struct wer_step *step, struct wer_error *err)
+{
+    const int *at = step->recipe.paste_at, *size = step->sources[0]->recipe.size;
+    return copy(gl, step, 0, (int[]){ at[0], at[1], at[0] + size[0], at[1] + size[1] }, at, err);
 }
 
 // Copies come first: each waits for any drawing on its target to finish.
@@ -226,7 +230,8 @@ static bool draw_patches(struct wer_runner *runner, const struct wer_step *step,
     const struct wer_patch *first = step->patches->list.items, *end = first + step->patches->list.count;
     bool ok = true;
     for (const struct wer_patch *patch = first; ok && patch < end; patch++)
-        ok = patch->action != WER_ACTION_COPY || copy(gl, step, patch, err);
+        ok = patch->action != WER_ACTION_COPY ||
+             copy(gl, step, patch->slot, patch->rect, step->patches->origin, err);
     gl->glEnable(GL_SCISSOR_TEST);
     for (const struct wer_patch *patch = first; ok && patch < end; patch++) {
         int width = patch->rect[2] - patch->rect[0], height = patch->rect[3] - patch->rect[1];
@@ -245,6 +250,8 @@ static bool draw_patches(struct wer_runner *runner, const struct wer_step *step,
 
 static bool shade(struct wer_runner *runner, const struct wer_step *step, struct wer_error *err)
 {
+    if (step->recipe.kind == WER_STEP_PASTE)
+        return paste(runner->gl, step, err);
     runner->passes_drawn++;
     runner->gl->glViewport(0, 0, step->recipe.size[0], step->recipe.size[1]);
     return (step->patches ? draw_patches : draw_whole)(runner, step, err);

@@ -1,13 +1,16 @@
 // Runs a plan's steps in GL, and reads the result back.
 #pragma once
 
+#include "raster/gl/meshes.h"
 #include "raster/gl/storage.h"
 #include "raster/plan/step.h"
 
 struct wer_runner {
     const struct wer_gl *gl;
     unsigned samplers[2][2][2]; // by nearest, repeat and mipmapped
-    unsigned vertices, blocks[WER_SHADER_STAGES];
+    unsigned comparison;        // the sampler of shadow maps
+    unsigned blocks[WER_SHADER_STAGES];
+    struct wer_mesh_buffers meshes;
     struct wer_target blank;
     struct wer_program overlay, enlarge;
     int64_t passes_drawn, pixels_spared;

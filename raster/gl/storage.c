@@ -10,13 +10,12 @@ static GLenum bind(const struct wer_gl *gl, struct wer_target *target)
     return kind;
 }
 
+static const GLint formats[] = { [WER_RGBA8] = GL_RGBA8,     [WER_RG8] = GL_RG8,     [WER_R8] = GL_R8,
+                                 [WER_RGBA16F] = GL_RGBA16F, [WER_RG16F] = GL_RG16F, [WER_R16F] = GL_R16F };
+
 void wer_gl_upload(const struct wer_gl *gl, struct wer_target *target, int level,
                    const struct wer_image *image, const int size[2], int depth)
 {
-    static const GLint formats[] = {
-        [WER_RGBA8] = GL_RGBA8,     [WER_RG8] = GL_RG8,     [WER_R8] = GL_R8,
-        [WER_RGBA16F] = GL_RGBA16F, [WER_RG16F] = GL_RG16F, [WER_R16F] = GL_R16F
-    };
     static const GLenum layouts[] = { [1] = GL_RED, [2] = GL_RG, [4] = GL_RGBA };
     GLenum kind = bind(gl, target), layout = layouts[wer_format_channels(image->format)];
     GLenum type = wer_format_is_float(image->format) ? GL_HALF_FLOAT : GL_UNSIGNED_BYTE;
@@ -42,20 +41,51 @@ void wer_gl_make_mips(const struct wer_gl *gl, struct wer_target *target)
     target->mipmapped = true;
 }
 
+static void attach_samples(const struct wer_gl *gl, struct wer_target *target)
+{
+    gl->glGenRenderbuffers(2, target->renderbuffers);
+    for (int depth = 0; depth < 2; depth++) {
+        gl->glBindRenderbuffer(GL_RENDERBUFFER, target->renderbuffers[depth]);
+        gl->glRenderbufferStorageMultisample(GL_RENDERBUFFER, WER_SAMPLES,
+                                             depth ? GL_DEPTH_COMPONENT24 : formats[target->format],
+                                             target->size[0], target->size[1]);
+        gl->glFramebufferRenderbuffer(GL_FRAMEBUFFER, depth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
+                                      GL_RENDERBUFFER, target->renderbuffers[depth]);
+    }
+}
+
+static void attach_depth(const struct wer_gl *gl, struct wer_target *target)
+{
+    gl->glTexParameteri(bind(gl, target), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    gl->glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, target->size[0], target->size[1], 0,
+                     GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
+    gl->glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, target->texture, 0);
+    gl->glDrawBuffer(GL_NONE);
+    gl->glReadBuffer(GL_NONE);
+}
+
+static void attach_colour(const struct wer_gl *gl, struct wer_target *target)
+{
+    if (!target->texture)
+        wer_gl_upload(gl, target, 0, &(struct wer_image){ .format = target->format }, target->size, 1);
+    gl->glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->texture, 0);
+}
+
 unsigned wer_gl_framebuffer(const struct wer_gl *gl, struct wer_target *target)
 {
     if (target->framebuffer)
         return target->framebuffer;
-    if (!target->texture)
-        wer_gl_upload(gl, target, 0, &(struct wer_image){ .format = target->format }, target->size, 1);
     gl->glGenFramebuffers(1, &target->framebuffer);
     gl->glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    gl->glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->texture, 0);
+    (target->planes == WER_PLANES_DEEP    ? attach_samples
+     : target->planes == WER_PLANES_DEPTH ? attach_depth
+                                          : attach_colour)(gl, target);
     return gl->glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ? target->framebuffer : 0;
 }
 
 void wer_gl_destroy_target(const struct wer_gl *gl, struct wer_target *target)
 {
     gl->glDeleteFramebuffers(1, &target->framebuffer);
+    gl->glDeleteRenderbuffers(2, target->renderbuffers);
     gl->glDeleteTextures(1, &target->texture);
 }

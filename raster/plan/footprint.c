@@ -104,7 +104,7 @@ static struct wer_footprint measure(const struct wer_placement *placement, const
     struct outline outline = project(placement, surface);
     if (!outline.in_front)
         return footprint;
-    bool square = is_square_to_screen(&outline);
+    bool square = footprint.square = is_square_to_screen(&outline);
     footprint.covers = square && outline.in_depth;
     for (int axis = 0; axis < 2; axis++) {
         double low = INFINITY, high = -INFINITY;

@@ -19,6 +19,7 @@ struct wer_span {
 struct wer_footprint {
     struct wer_span spans[2];
     mat4s view_projection; // the placement's, with the move onto whole pixels
+    bool square;           // to the screen, so that its edges need no antialiasing
     bool covers;           // every pixel of the surface that it lands on
     float area;            // roughly, as a fraction of that surface
 };

@@ -1,5 +1,6 @@
 #include "raster/plan/graph.h"
 
+#include "raster/plan/depth.h"
 #include "raster/plan/haze.h"
 #include "raster/plan/uniforms.h"
 
@@ -13,6 +14,8 @@ struct builder {
     struct wer_texture_loader loader;
     const struct wer_footprint *footprints;
     struct wer_step **contents; // by surface; NULL while it is only its clear colour
+    struct wer_step **resolved; // by surface: the last of its deep pictures that was read
+    const bool *deep;           // by pass
     struct wer_error *err;
 };
 
@@ -43,6 +46,7 @@ static struct wer_step *add_step_for(struct builder *b, enum wer_step_kind kind,
     if (!step)
         return NULL;
     step->recipe.format = surface->format;
+    step->recipe.planes = surface->depth_only ? WER_PLANES_DEPTH : WER_PLANES_COLOUR;
     step->of_layer = surface->of_layer;
     memcpy(step->recipe.clear, surface->clear, sizeof(surface->clear));
     for (int axis = 0; axis < 2; axis++)
@@ -62,10 +66,28 @@ static struct wer_step *add_given(struct builder *b, struct wer_target *target, 
     return step;
 }
 
+// The picture in the size and format of the surface.
+static struct wer_step *convert(struct builder *b, int surface, struct wer_step *picture)
+{
+    struct wer_step *resize = add_step_for(b, WER_STEP_RESIZE, surface);
+    if (!resize)
+        return NULL;
+    resize->sources[0] = picture;
+    resize->recipe.hides_all = true;
+    resize->varies = resize->varies_itself = picture->varies;
+    return resize;
+}
+
+// What the surface holds, in a form that can be read.
 static struct wer_step *picture_of(struct builder *b, int surface)
 {
-    return b->contents[surface] ? b->contents[surface]
-                                : (b->contents[surface] = add_step_for(b, WER_STEP_FILL, surface));
+    struct wer_step *contents = b->contents[surface], **resolved = &b->resolved[surface];
+    if (!contents)
+        return b->contents[surface] = add_step_for(b, WER_STEP_FILL, surface);
+    if (contents->recipe.planes != WER_PLANES_DEEP)
+        return contents;
+    return *resolved && (*resolved)->sources[0] == contents ? *resolved
+                                                            : (*resolved = convert(b, surface, contents));
 }
 
 static bool has_size_of(const struct builder *b, const struct wer_step *step, int index)
@@ -80,17 +102,23 @@ static bool assign(struct builder *b, int surface, struct wer_step *picture)
 {
     if (!picture)
         return false;
-    if (has_size_of(b, picture, surface) &&
-        picture->recipe.format == b->frame->surfaces.items[surface].format) {
-        b->contents[surface] = picture;
-        return true;
-    }
-    struct wer_step *resize = b->contents[surface] = add_step_for(b, WER_STEP_RESIZE, surface);
-    if (!resize)
+    bool fits = has_size_of(b, picture, surface) &&
+                picture->recipe.format == b->frame->surfaces.items[surface].format;
+    return (b->contents[surface] = fits ? picture : convert(b, surface, picture)) != NULL;
+}
+
+static bool paste(struct builder *b, const struct wer_pass *pass)
+{
+    struct wer_step *picture = picture_of(b, pass->inputs[0].surface), *under = b->contents[pass->target];
+    struct wer_step *step = picture ? add_step_for(b, WER_STEP_PASTE, pass->target) : NULL;
+    if (!step)
         return false;
-    resize->sources[0] = picture;
-    resize->recipe.hides_all = true;
-    resize->varies = resize->varies_itself = picture->varies;
+    memcpy(step->recipe.paste_at, pass->paste_at, sizeof(pass->paste_at));
+    step->sources[0] = picture;
+    step->sources[WER_UNDER] = under;
+    step->varies_itself = picture->varies;
+    step->varies = picture->varies || (under && under->varies);
+    b->contents[pass->target] = step;
     return true;
 }
 
@@ -141,6 +169,17 @@ static bool read_slot(struct builder *b, const struct wer_pass *pass, int slot,
                 b, target, XXH3_64bits_withSeed(&view, sizeof(view), input->texture->version))) != NULL;
 }
 
+// A mesh that lasts is known by where it lies, which spares reading a million triangles for each frame.
+static uint64_t hash_mesh(const struct wer_mesh *mesh)
+{
+    size_t vertices = mesh->indices ? (size_t)mesh->vertex_count : (size_t)4 * mesh->quads;
+    const uint64_t parts[] = { mesh->copy
+                                   ? (uintptr_t)mesh->copy
+                                   : XXH3_64bits(mesh->vertices, vertices * mesh->stride * sizeof(float)),
+                               (uintptr_t)mesh->indices, mesh->index_count, mesh->wireframe };
+    return XXH3_64bits(parts, sizeof(parts));
+}
+
 static void judge_coverage(const struct builder *b, const struct wer_pass *pass,
                            const struct wer_footprint *footprint, struct wer_step *step)
 {
@@ -148,15 +187,20 @@ static void judge_coverage(const struct builder *b, const struct wer_pass *pass,
     bool solid_picture =
         pass->promise >= WER_PROMISE_TINTED && picture && picture->target && picture->target->opaque;
     bool lands = footprint && b->frame->placements.items[pass->placement].surface == pass->target;
+    bool plain = !pass->mesh && step->recipe.planes == WER_PLANES_COLOUR;
     step->opaque =
-        (pass->promise == WER_PROMISE_OPAQUE || solid_picture) && pass->blend != WER_BLEND_ADDITIVE;
-    step->covers = pass->role == WER_ROLE_BASE || (lands && footprint->covers && !pass->cull);
+        plain && (pass->promise == WER_PROMISE_OPAQUE || solid_picture) && pass->blend != WER_BLEND_ADDITIVE;
+    step->covers = plain && (pass->role == WER_ROLE_BASE || (lands && footprint->covers && !pass->cull));
     step->cost = (lands ? footprint->area : 1) * step->recipe.program->cost;
 }
 
 static bool add_draw(struct builder *b, const struct wer_pass *pass, const struct wer_footprint *footprint,
                      const struct reading *reading)
 {
+    bool deep = b->deep[pass - b->frame->passes.items];
+    struct wer_step *under = pass->fresh ? NULL : b->contents[pass->target];
+    if (under && !deep && !(under = picture_of(b, pass->target)))
+        return false;
     struct wer_step *step = add_step_for(b, WER_STEP_DRAW, pass->target);
     if (!step)
         return false;
@@ -165,6 +209,9 @@ static bool add_draw(struct builder *b, const struct wer_pass *pass, const struc
     recipe->blend = pass->blend;
     recipe->alpha = pass->alpha;
     recipe->cull = pass->cull;
+    recipe->mirrored = pass->mirrored;
+    recipe->planes = deep ? WER_PLANES_DEEP : recipe->planes;
+    recipe->depth = recipe->planes == WER_PLANES_COLOUR ? WER_DEPTH_OFF : pass->depth;
     memcpy(recipe->corners, pass->corners, sizeof(recipe->corners));
     for (int corner = 0; reading->cropped && corner < 4; corner++)
         for (int axis = 0; axis < 2; axis++)
@@ -173,21 +220,20 @@ static bool add_draw(struct builder *b, const struct wer_pass *pass, const struc
     memcpy(step->sources, reading->pictures, sizeof(reading->pictures));
     step->label = pass->label;
     if ((step->mesh = pass->mesh))
-        recipe->mesh_hash =
-            XXH3_64bits(pass->mesh->vertices, sizeof(float) * 4 * pass->mesh->quads * pass->mesh->stride);
+        recipe->mesh_hash = hash_mesh(pass->mesh);
     step->uniform_rows = recipe->program->block_rows[WER_VERTEX] + recipe->program->block_rows[WER_FRAGMENT];
     step->uniforms = wer_arena_alloc(&b->graph->arena, step->uniform_rows, sizeof(*step->uniforms));
     step->varying_rows = WER_NEW(&b->graph->arena, bool, step->uniform_rows);
     if (!step->uniforms || !step->varying_rows)
         return wer_fail_memory(b->err);
 
-    struct wer_step *under = step->sources[WER_UNDER] = pass->fresh ? NULL : b->contents[pass->target];
+    step->sources[WER_UNDER] = under;
     judge_coverage(b, pass, footprint, step);
-    if (pass->mesh && footprint)
+    if (pass->mesh && footprint && !deep)
         wer_judge_haze(step, glms_mat4_mul(footprint->view_projection,
                                            b->frame->placements.items[pass->placement].model));
     step->varies_itself = wer_fill_uniforms(b->frame, pass, footprint, step->uniforms, step->varying_rows) ||
-                          reading->varies || pass->mesh;
+                          reading->varies || (pass->mesh && !pass->mesh->copy);
     step->varies = step->varies_itself || (under && under->varies && !(step->opaque && step->covers));
     b->contents[pass->target] = step;
     return true;
@@ -235,18 +281,23 @@ bool wer_graph_build(struct wer_graph *graph, const struct wer_frame *frame, enu
     struct builder b = { .graph = graph, .frame = frame, .plan = plan, .loader = loader, .err = err };
     b.footprints = wer_find_footprints(&graph->arena, frame, plan == WER_PLAN_NAIVE);
     b.contents = WER_NEW(&graph->arena, struct wer_step *, frame->surfaces.count);
-    if (!b.footprints || !b.contents)
+    b.resolved = WER_NEW(&graph->arena, struct wer_step *, frame->surfaces.count);
+    b.deep = b.footprints ? wer_find_deep_passes(&graph->arena, frame, b.footprints) : NULL;
+    if (!b.deep || !b.contents || !b.resolved)
         return wer_fail_memory(err);
 
     for (int i = 0; i < frame->surfaces.count; i++)
         if (frame->surfaces.items[i].history && !inherit(&b, i, inherited))
             return false;
-    for (int i = 0; i < frame->passes.count; i++)
-        if (!(frame->passes.items[i].kind == WER_PASS_DRAW ? draw : transfer)(&b, &frame->passes.items[i]))
+    for (int i = 0; i < frame->passes.count; i++) {
+        const struct wer_pass *pass = &frame->passes.items[i];
+        if (!(pass->kind == WER_PASS_DRAW ? draw : pass->kind == WER_PASS_PASTE ? paste : transfer)(&b, pass))
             return false;
+    }
     for (int i = 0; i < frame->surfaces.count; i++) {
-        struct wer_legacy legacy = { .history = frame->surfaces.items[i].history, .step = b.contents[i] };
-        if (legacy.history && !WER_APPEND(&graph->arena, &graph->legacies, legacy))
+        struct wer_legacy legacy = { .history = frame->surfaces.items[i].history };
+        if (legacy.history &&
+            !((legacy.step = picture_of(&b, i)) && WER_APPEND(&graph->arena, &graph->legacies, legacy)))
             return wer_fail_memory(err);
     }
     return (graph->output = picture_of(&b, frame->output)) != NULL;

@@ -124,7 +124,7 @@ static float reduced_cost(const struct wer_step *step, struct run run)
 static bool blends_like(const struct wer_step *step, const struct wer_step *last)
 {
     return step && step->recipe.kind == WER_STEP_DRAW && step->recipe.alpha == WER_ALPHA_KEEP &&
-           step->recipe.blend == last->recipe.blend;
+           step->recipe.planes == WER_PLANES_COLOUR && step->recipe.blend == last->recipe.blend;
 }
 
 // Marks the steps that are worth drawing with `last`. Adding is the same in any order, so a run of it can

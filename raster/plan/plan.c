@@ -72,11 +72,12 @@ static void take_references(struct wer_planner *planner, struct wer_graph *graph
 static bool assign_target(struct wer_pool *pool, struct wer_step *step)
 {
     struct wer_step *under = step->sources[WER_UNDER];
-    if (under && under->readers == 1 && under->target->pooled && under->target->references == 1) {
+    if (under && under->readers == 1 && under->target->pooled && under->target->references == 1 &&
+        under->recipe.planes == step->recipe.planes) {
         step->target = under->target;
         step->target->references++;
-    } else if (!(step->target =
-                     wer_pool_acquire(pool, step->recipe.size, step->recipe.format, step->of_layer))) {
+    } else if (!(step->target = wer_pool_acquire(pool, step->recipe.size, step->recipe.format,
+                                                 step->recipe.planes, step->of_layer))) {
         return false;
     }
     step->runs = true;

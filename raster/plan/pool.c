@@ -7,6 +7,8 @@ static void note_peaks(struct wer_pool *pool)
     size_t all = 0, layers = 0;
     for (const struct wer_target *target = pool->targets; target; target = target->next) {
         size_t bytes = wer_format_bytes(target->format, target->size[0], target->size[1]);
+        if (target->planes == WER_PLANES_DEEP)
+            bytes = WER_SAMPLES * (bytes + wer_format_bytes(WER_RGBA8, target->size[0], target->size[1]));
         all += bytes;
         layers += target->of_layer ? bytes : 0;
     }
@@ -15,18 +17,20 @@ static void note_peaks(struct wer_pool *pool)
 }
 
 struct wer_target *wer_pool_acquire(struct wer_pool *pool, const int size[2], enum wer_format format,
-                                    bool of_layer)
+                                    enum wer_planes planes, bool of_layer)
 {
     struct wer_target **link = &pool->targets;
     while (*link && ((*link)->references > 0 || (*link)->size[0] != size[0] || (*link)->size[1] != size[1] ||
-                     (*link)->format != format))
+                     (*link)->format != format || (*link)->planes != planes))
         link = &(*link)->next;
     if (!*link) {
         if (!(*link = malloc(sizeof(**link))))
             return NULL;
-        **link = (struct wer_target){
-            .size = { size[0], size[1] }, .format = format, .pooled = true, .of_layer = of_layer
-        };
+        **link = (struct wer_target){ .size = { size[0], size[1] },
+                                      .format = format,
+                                      .planes = planes,
+                                      .pooled = true,
+                                      .of_layer = of_layer };
         note_peaks(pool);
     }
     (*link)->references = 1;

@@ -4,10 +4,19 @@
 
 #include "raster/proof/ranges.h"
 
+enum { WER_SAMPLES = 4 }; // the most that every GL driver has
+
+enum wer_planes {
+    WER_PLANES_COLOUR,
+    WER_PLANES_DEEP,  // colour and depth, multisampled; no shader can read it
+    WER_PLANES_DEPTH, // a shadow map
+};
+
 struct wer_target {
     int size[2];
     enum wer_format format;
-    unsigned texture, framebuffer; // GL's names, or 0
+    enum wer_planes planes;
+    unsigned texture, framebuffer, renderbuffers[2]; // GL's names, or 0
     bool mipmapped, volume;
     bool opaque;                     // of a loaded texture: its alpha is 1 throughout
     uint64_t version;                // and that of its pixels
@@ -29,7 +38,7 @@ struct wer_pool {
 
 // Returns a target with one reference, or NULL.
 struct wer_target *wer_pool_acquire(struct wer_pool *pool, const int size[2], enum wer_format format,
-                                    bool of_layer);
+                                    enum wer_planes planes, bool of_layer);
 
 // Destroys the targets that are free, and that nothing has used since the last trim.
 void wer_pool_trim(struct wer_pool *pool);

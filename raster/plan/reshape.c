@@ -9,7 +9,7 @@ static bool can_flatten(const struct wer_step *step)
 {
     const struct wer_recipe *recipe = &step->recipe;
     return recipe->kind == WER_STEP_DRAW && step->varies && !step->varies_itself &&
-           recipe->alpha == WER_ALPHA_KEEP &&
+           recipe->planes == WER_PLANES_COLOUR && recipe->alpha == WER_ALPHA_KEEP &&
            (recipe->blend == WER_BLEND_TRANSLUCENT || recipe->blend == WER_BLEND_ADDITIVE);
 }
 

@@ -2,7 +2,7 @@
 // changes: drawing onto a surface makes a new picture, with the old one under it.
 //
 // So a copy or a swap is free, a picture is named by the hash of what goes into it, and one that was made
-// in an earlier frame need not be made again.
+// in an earlier frame need not be made again. Depth is part of a deep picture, so that holds for it too.
 #pragma once
 
 #include "raster/plan/pool.h"
@@ -18,7 +18,8 @@ enum wer_step_kind {
     WER_STEP_DRAW,    // a shader's quad
     WER_STEP_OVERLAY, // slot 0, which is premultiplied and of the same size
     WER_STEP_ENLARGE, // slot 0, which is premultiplied and smaller
-    WER_STEP_RESIZE,  // slot 0, stretched to fit
+    WER_STEP_RESIZE,  // slot 0, stretched to fit; or a deep picture's samples, averaged
+    WER_STEP_PASTE,   // slot 0, as it is, at `paste_at`
 };
 
 // All that decides a step's picture, apart from its inputs and uniforms. It is hashed whole.
@@ -26,14 +27,16 @@ struct wer_recipe {
     const struct wer_program *program;
     enum wer_step_kind kind;
     enum wer_format format;
-    int size[2];
+    enum wer_planes planes;
+    int size[2], paste_at[2];
     float clear[4]; // the background, if there is nothing under it
     struct wer_vertex corners[4];
     uint64_t mesh_hash;
     enum wer_blend blend;
     enum wer_alpha_rule alpha;
     struct wer_sampling sampling[WER_SLOTS];
-    bool cull;
+    enum wer_depth depth;
+    bool cull, mirrored;
     bool hides_all; // it replaces every pixel, so needs no background
 };
 

@@ -223,7 +223,9 @@ bool wer_tile_steps(struct wer_tiler *tiler, struct wer_graph *graph)
     for (struct wer_step *step = graph->first; step; step = step->next) {
         if (step->recipe.kind == WER_STEP_GIVEN)
             step->ranges = step->target->ranges;
-        if (step->recipe.kind == WER_STEP_OVERLAY || (step->recipe.kind == WER_STEP_DRAW && !step->mesh)) {
+        bool is_flat_quad =
+            step->recipe.kind == WER_STEP_DRAW && !step->mesh && step->recipe.planes == WER_PLANES_COLOUR;
+        if (step->recipe.kind == WER_STEP_OVERLAY || is_flat_quad) {
             const struct proof *proof = find_proof(tiler, step);
             if (!proof)
                 return false;

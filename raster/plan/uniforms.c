@@ -13,6 +13,9 @@ enum matrix {
     EFFECT_MVP,
     EFFECT_TEXTURE,
     NORMAL_MODEL,
+    ALT_MODEL, // these three place the layer on the scene, even in a pass that fills its buffer
+    ALT_NORMAL_MODEL,
+    ALT_VIEW_PROJECTION,
     MATRICES
 };
 
@@ -25,6 +28,9 @@ static const char *const matrix_names[MATRICES] = {
     "g_EffectModelViewProjectionMatrix",
     "g_EffectTextureProjectionMatrix",
     "g_NormalModelMatrix",
+    "g_AltModelMatrix",
+    "g_AltNormalModelMatrix",
+    "g_AltViewProjectionMatrix",
 };
 
 struct context {
@@ -45,7 +51,13 @@ static void find_matrices(struct context *c, const struct wer_footprint *footpri
     const vec3s half = { { placement->size[0] / 2, placement->size[1] / 2, 1 } };
     mat4s square_to_world = glms_scale(placement->model, half);
     c->moves = placement->moves;
-    m[LAYER_MODEL] = placement->model;
+    m[LAYER_MODEL] = m[ALT_MODEL] = placement->model;
+    m[ALT_VIEW_PROJECTION] = footprint->view_projection;
+    for (int axis = 0; axis < 3; axis++)
+        m[ALT_NORMAL_MODEL].col[axis] = glms_vec4_normalize(placement->model.col[axis]);
+    if (glms_vec4_norm2(placement->model.col[2]) == 0) // a scale written as "x y" has no depth
+        m[ALT_NORMAL_MODEL].col[2] = glms_vec4(
+            glms_vec3_cross(glms_vec3(m[ALT_NORMAL_MODEL].col[0]), glms_vec3(m[ALT_NORMAL_MODEL].col[1])), 0);
     m[EFFECT_MODEL] = c->pass->role == WER_ROLE_EFFECT ? square_to_world : placement->model;
     m[EFFECT_MVP] = glms_mat4_mul(footprint->view_projection, m[EFFECT_MODEL]);
     m[EFFECT_TEXTURE] = glms_mat4_mul(footprint->view_projection, square_to_world);
@@ -53,8 +65,7 @@ static void find_matrices(struct context *c, const struct wer_footprint *footpri
         m[MODEL] = placement->model;
         m[VIEW_PROJECTION] = footprint->view_projection;
         m[MVP] = m[EFFECT_MVP];
-        for (int axis = 0; axis < 3; axis++)
-            m[NORMAL_MODEL].col[axis] = glms_vec4_normalize(placement->model.col[axis]);
+        m[NORMAL_MODEL] = m[ALT_NORMAL_MODEL];
     } else if (c->pass->role == WER_ROLE_BASE) {
         m[MVP] = m[VIEW_PROJECTION] = glms_scale_make((vec3s){ { 1 / half.x, 1 / half.y, 0 } });
     }

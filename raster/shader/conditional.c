@@ -86,8 +86,6 @@ static bool read_line(struct decider *d, struct wer_source_line line)
         return set_macro(d, line, rest, *directive == 'd');
     if (active && strcmp(directive, "error") == 0)
         return wer_fail(d->err, WER_E_INPUT, "%s", rest);
-    if (active && strcmp(directive, "require") == 0 && wer_evaluate("LIGHTING", d->macros))
-        return wer_fail(d->err, WER_E_INPUT, "lighting is not supported");
     return true; // #version, #pragma and the like mean nothing here
 }
 

@@ -1,17 +1,23 @@
 // What common_pbr.h and common_pbr_2.h share. N, V, L and H are unit vectors.
 #include "common.h"
 
+#if RIMLIGHTING
+uniform float g_RimAmount;
+uniform float g_RimExponent;
+#endif
+
 vec3 FresnelSchlick(float cosine, vec3 f0)
 {
-    return f0 + (1.0 - f0) * pow(max(1.0 - cosine, 0.001), 5.0);
+    float away = max(1.0 - cosine, 0.001);
+    return f0 + (1.0 - f0) * (away * away) * (away * away) * away;
 }
 
 float Distribution_GGX(vec3 N, vec3 H, float roughness)
 {
-    float fourth = pow(roughness, 4.0);
+    float fourth = (roughness * roughness) * (roughness * roughness);
     float facing = max(dot(N, H), 0.0);
     float spread = facing * facing * (fourth - 1.0) + 1.0;
-    return fourth / (M_PI * spread * spread);
+    return fourth / max(M_PI * spread * spread, 1e-20);
 }
 
 float Schlick_GGX(float cosine, float roughness)
@@ -28,12 +34,22 @@ float GeoSmith(vec3 N, vec3 V, vec3 L, float roughness)
 vec3 wer_CookTorrance(vec3 N, vec3 L, vec3 V, vec3 albedo, vec3 tint, vec3 f0, float roughness, float metallic,
                       float shadow)
 {
-    vec3 H = normalize(V + L);
+    vec3 H = normalize(V + L + 1e-10);
     vec3 fresnel = FresnelSchlick(max(dot(H, V), 0.0), f0);
 #if DOUBLESIDEDLIGHTING
-    float lit = abs(dot(N, L)) * shadow;
+    float facing = abs(dot(N, L));
 #else
-    float lit = max(dot(N, L), 0.0) * shadow;
+    float facing = dot(N, L);
+#endif
+#ifdef GRADIENT_SAMPLER
+    float lit = texSample2DLod(GRADIENT_SAMPLER, vec2(0.5 * facing + 0.5, 0.5), 0.0).r * shadow;
+#else
+    float lit = max(facing, 0.0) * shadow;
+#endif
+#if RIMLIGHTING
+    float rim = pow(1.0 - saturate(dot(N, V)), g_RimExponent) * g_RimAmount * lit;
+    lit = max(lit, rim);
+    metallic -= saturate(rim);
 #endif
     vec3 specular = Distribution_GGX(N, H, roughness) * shadow * GeoSmith(N, V, L, roughness) * fresnel /
                     max(4.0 * max(dot(N, V), 0.0) * lit, 0.001);

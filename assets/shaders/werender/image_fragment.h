@@ -7,10 +7,14 @@ varying vec3 v_ScreenCoord;
 
 uniform sampler2D g_Texture0;
 varying vec2 v_TexCoord;
+varying vec4 v_Color;
 
 void main()
 {
     vec4 colour = WER_SHADE(texSample2D(g_Texture0, v_TexCoord));
+#if VERTEXCOLOR
+    colour *= v_Color;
+#endif
 #if ALPHATOCOVERAGE
     clip(colour.a - 0.5);
 #endif

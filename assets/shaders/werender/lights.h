@@ -52,7 +52,7 @@ vec3 PerformLighting_V1(vec3 position, vec3 albedo, vec3 N, vec3 V, vec3 tint, v
 #if LIGHTS_SPOT
     for (int s = 0; s < LIGHTS_SPOT; s++) {
         vec3 toLight = g_LSpot_Origin[s].xyz - position;
-        float along = -dot(normalize(toLight), g_LSpot_Direction[s].xyz);
+        float along = -dot(normalize(toLight + 1e-10), g_LSpot_Direction[s].xyz);
         vec3 beam = wer_Beam(s, position, smoothstep(g_LSpot_Direction[s].w, g_LSpot_Origin[s].w, along));
         sum += WER_REFLECTED(toLight, beam * wer_Arriving(g_LSpot_Color[s], g_LSpot_Exponent[s].x, toLight),
                              wer_SpotShadow(s, position));

@@ -13,6 +13,19 @@ varying vec3 v_ScreenCoord;
 
 #if BLENDMODE
 #define WER_SCREEN_MATRIX g_ModelViewProjectionMatrix
+#elif REFLECTION
+#define WER_SCREEN_MATRIX g_EffectModelViewProjectionMatrix
+#endif
+
+#if LIGHTING || REFLECTION || FOG_DIST || FOG_HEIGHT
+#define WER_IN_SCENE
+uniform mat4 g_AltModelMatrix;
+varying vec3 v_WorldPos;
+#endif
+
+#if VERTEXCOLOR
+attribute vec4 a_Color;
+varying vec4 v_Color;
 #endif
 
 void main()
@@ -25,6 +38,12 @@ void main()
 #ifdef WER_SCREEN_MATRIX
     vec4 onScreen = mul(vec4(a_Position, 1.0), WER_SCREEN_MATRIX);
     v_ScreenCoord = vec3(0.5 * (onScreen.w + onScreen.xy * vec2(1.0, -1.0)), onScreen.w);
+#endif
+#ifdef WER_IN_SCENE
+    v_WorldPos = mul(vec4(a_Position, 1.0), g_AltModelMatrix).xyz;
+#endif
+#if VERTEXCOLOR
+    v_Color = a_Color;
 #endif
 #if SPRITESHEET
     v_TexCoord = g_Texture0Translation + a_TexCoord.x * g_Texture0Rotation.xy + a_TexCoord.y * g_Texture0Rotation.zw;

@@ -1,0 +1,1 @@
+#include "generic4.frag"

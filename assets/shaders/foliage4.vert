@@ -1,0 +1,1 @@
+#include "werender/model_vertex.h"

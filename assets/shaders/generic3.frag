@@ -1,0 +1,2 @@
+#define WER_INVERSE_SQUARE
+#include "werender/pbr_model.h"

@@ -1,0 +1,244 @@
+#include "core/plugins/lights.h"
+
+#include "core/format/texture.h"
+#include "core/plugins/plugins.h"
+#include "core/plugins/shadows.h"
+
+#include <stdlib.h>
+
+// Those of one kind that have a slot, and then black ones.
+struct slots {
+    struct wer_engine *engine;
+    struct wer_lights *self;
+    struct wer_light lights[WER_MAX_LIGHT_SLOTS];
+    struct wer_light_slots room;
+    bool varies;
+};
+
+// By enum wer_light_kind.
+static const char *const kind_names[] = { "lpoint", "lspot", "ltube", "ldirectional", "point", NULL };
+
+// Parallax does not move a light.
+static struct wer_light read_light(const struct wer_node *node, const struct wer_camera *camera)
+{
+    static const char *const keys[] = { "color",     "intensity", "radius",      "exponent",
+                                        "innercone", "outercone", "controlpoint" };
+    struct wer_fields fields = node->object->fields;
+    struct wer_light light = {
+        .node = node,
+        .kind = wer_index_of(wer_get_string(fields, "light", ""), kind_names),
+        .origin = glms_vec3(node->world.col[3]),
+        .axis = glms_vec3_normalize(glms_vec3(node->world.col[0])),
+        .far_end = { { 2, 0, 0 } },
+        .radius = fmaxf(wer_get_float(fields, "radius", 1), 1e-6f),
+        .exponent = wer_get_float(fields, "exponent", 2),
+        .cones = { glm_rad(wer_get_float(fields, "innercone", 20)),
+                   glm_rad(wer_get_float(fields, "outercone", 30)) },
+        .shadow = wer_get_bool(fields, "castshadow", false),
+        .cookie = wer_get_bool(fields, "usecookie", false),
+        .varies = node->moves,
+    };
+    wer_get_vector(fields, "color", light.colour.raw, 3);
+    light.colour = glms_vec3_scale(light.colour, wer_get_float(fields, "intensity", 0));
+    wer_get_vector(fields, "controlpoint", light.far_end.raw, 3);
+    light.far_end = glms_mat4_mulv3(node->world, light.far_end, 1);
+    light.depth = -glms_vec3_dot(light.origin, glms_vec3(camera->pose.col[2]));
+    for (int i = 0; i < WER_COUNT(keys); i++)
+        light.varies |= wer_get_varies(fields, keys[i]);
+    return light;
+}
+
+static int compare_file_order(const void *first, const void *second)
+{
+    const struct wer_light *a = first, *b = second;
+    int extras = (2 * b->cookie + b->shadow) - (2 * a->cookie + a->shadow);
+    return extras ? extras : a->node->object->index - b->node->object->index;
+}
+
+static int compare_claims(const void *first, const void *second)
+{
+    const struct wer_light *a = first, *b = second;
+    bool by_depth = a->cookie == b->cookie && a->shadow == b->shadow && a->depth != b->depth;
+    return by_depth ? (a->depth < b->depth ? -1 : 1) : compare_file_order(a, b);
+}
+
+// Lights with a cookie or a shadow have the first claim, and then the nearest. Depth decides only who is left
+// out, so that a moving camera does not shuffle the slots and their shadow maps.
+static void fill(struct slots *slots, const struct wer_light *all, int count, enum wer_light_kind kind)
+{
+    struct wer_frame *frame = &slots->engine->frame;
+    WER_LIST(struct wer_light) found = { 0 };
+    slots->room = wer_light_slots(slots->engine->config.scene->general, kind);
+    for (int i = 0; i < count; i++) {
+        struct wer_light light = all[i];
+        light.shadow &= slots->room.shadows > 0;
+        light.cookie &= slots->room.cookies > 0;
+        if (light.kind == kind)
+            (void)WER_APPEND(&frame->arena, &found, light);
+    }
+    if (found.count > 1)
+        qsort(found.items, found.count, sizeof(*found.items), compare_claims);
+    found.count = WER_MIN(found.count, slots->room.count);
+    if (found.count > 1)
+        qsort(found.items, found.count, sizeof(*found.items), compare_file_order);
+    slots->varies = false;
+    for (int i = 0; i < WER_MAX_LIGHT_SLOTS; i++) {
+        struct wer_light *light = &slots->lights[i];
+        *light =
+            i < found.count ? found.items[i] : (struct wer_light){ .axis = { { 1, 0, 0 } }, .radius = 1 };
+        light->shadow &= i < slots->room.extras;
+        light->cookie &= i < slots->room.extras;
+        slots->varies |= light->varies;
+    }
+}
+
+static void publish(const struct slots *slots, const char *name, const void *values, int floats_each)
+{
+    struct wer_frame *frame = &slots->engine->frame;
+    wer_frame_add_value(frame, &frame->values, name, values, floats_each * slots->room.count, slots->varies);
+}
+
+static void publish_colours(const struct slots *slots, const char *name)
+{
+    vec4s colours[WER_MAX_LIGHT_SLOTS];
+    for (int i = 0; i < slots->room.count; i++)
+        colours[i] = glms_vec4(slots->lights[i].colour, slots->lights[i].radius);
+    publish(slots, name, colours, 4);
+}
+
+static void publish_origins(const struct slots *slots, const char *name)
+{
+    vec4s origins[WER_MAX_LIGHT_SLOTS];
+    for (int i = 0; i < slots->room.count; i++) {
+        const struct wer_light *light = &slots->lights[i];
+        origins[i] =
+            glms_vec4(light->origin, light->kind == WER_LIGHT_SPOT ? cosf(light->cones[0]) : light->exponent);
+    }
+    publish(slots, name, origins, 4);
+}
+
+static void publish_points(struct slots *slots)
+{
+    vec4s shadows[WER_MAX_LIGHT_SLOTS];
+    for (int i = 0; i < slots->room.count; i++)
+        shadows[i] = wer_view_from_point(slots->engine, slots->self, &slots->lights[i]);
+    publish_colours(slots, "g_LPoint_Color");
+    publish_origins(slots, "g_LPoint_Origin");
+    publish(slots, "g_LPoint_Shadow", shadows, 4);
+}
+
+// A scene has one cookie, the last.
+static void load_cookie(const struct slots *slots, const struct wer_object *object)
+{
+    struct wer_scene *scene = slots->engine->config.scene;
+    struct wer_error err;
+    if (!(slots->self->cookie =
+              wer_texture_load(scene, wer_get_string(object->fields, "cookie", "cookie/flashlight1"), &err)))
+        wer_report(&scene->diags, WER_DIAG_TEXTURE_SKIPPED, "%s: %s", object->label, err.message);
+}
+
+static void publish_spots(struct slots *slots)
+{
+    vec4s directions[WER_MAX_LIGHT_SLOTS], exponents[WER_MAX_LIGHT_SLOTS];
+    mat4s projections[WER_MAX_LIGHT_SLOTS];
+    for (int i = 0; i < slots->room.count; i++) {
+        const struct wer_light *light = &slots->lights[i];
+        float tile = wer_view_from_spot(slots->engine, slots->self, light, &projections[i]);
+        directions[i] = glms_vec4(light->axis, cosf(light->cones[1]));
+        exponents[i] = (vec4s){ { light->exponent, light->cookie, tile } };
+        if (light->cookie)
+            load_cookie(slots, light->node->object);
+    }
+    publish_colours(slots, "g_LSpot_Color");
+    publish_origins(slots, "g_LSpot_Origin");
+    publish(slots, "g_LSpot_Direction", directions, 4);
+    publish(slots, "g_LSpot_Exponent", exponents, 4);
+    publish(slots, "g_LSpot_Projection", projections, 16);
+}
+
+static void publish_tubes(struct slots *slots)
+{
+    vec4s ends[WER_MAX_LIGHT_SLOTS];
+    for (int i = 0; i < slots->room.count; i++)
+        ends[i] = glms_vec4(slots->lights[i].far_end, 0);
+    publish_colours(slots, "g_LTube_Color");
+    publish_origins(slots, "g_LTube_OriginA");
+    publish(slots, "g_LTube_OriginB", ends, 4);
+}
+
+static void publish_directionals(struct slots *slots)
+{
+    vec4s directions[WER_MAX_LIGHT_SLOTS];
+    mat4s cascades[WER_MAX_LIGHT_SLOTS][WER_CASCADES];
+    for (int i = 0; i < slots->room.count; i++) {
+        const struct wer_light *light = &slots->lights[i];
+        directions[i] = glms_vec4(glms_vec3_negate(light->axis),
+                                  wer_view_from_afar(slots->engine, slots->self, light, cascades[i]));
+        slots->varies |= light->shadow && slots->self->camera->moves;
+    }
+    publish_colours(slots, "g_LDirectional_Color");
+    publish(slots, "g_LDirectional_Direction", directions, 4);
+    publish(slots, "g_LDirectional_Cascades", cascades, 16 * WER_CASCADES);
+}
+
+// The fourth light's colour is spread over the w of the other three.
+static void publish_old(struct slots *slots)
+{
+    vec3s positions[WER_OLD_LIGHT_SLOTS];
+    vec4s premultiplied[WER_OLD_LIGHT_SLOTS];
+    for (int i = WER_OLD_LIGHT_SLOTS - 1; i >= 0; i--) {
+        const struct wer_light *light = &slots->lights[i];
+        positions[i] = light->origin;
+        premultiplied[i] = glms_vec4(glms_vec3_scale(light->colour, light->radius * light->radius),
+                                     i < 3 ? premultiplied[3].raw[i] : 0);
+    }
+    publish_colours(slots, "g_LightsColorRadius");
+    publish(slots, "g_LightsPosition", positions, 3);
+    publish(slots, "g_LightsColorPremultiplied", premultiplied, 4);
+}
+
+static bool publish_lights(struct wer_engine *engine, void *state, struct wer_error *err)
+{
+    static void (*const publishers[WER_LIGHT_KINDS])(
+        struct slots *) = { publish_points, publish_spots, publish_tubes, publish_directionals, publish_old };
+    struct wer_lights *self = state;
+    struct wer_light *shining = WER_NEW(&engine->frame.arena, struct wer_light, self->nodes.count);
+    if (!shining)
+        return wer_fail_memory(err);
+    int count = 0;
+    for (int i = 0; i < self->nodes.count; i++)
+        if (self->nodes.items[i]->shown)
+            shining[count++] = read_light(self->nodes.items[i], self->camera);
+    self->shadow_views.count = 0;
+    self->cookie = NULL;
+    struct slots slots = { .engine = engine, .self = self };
+    for (int kind = 0; kind < WER_LIGHT_KINDS; kind++) {
+        fill(&slots, shining, count, kind);
+        if (slots.room.count > 0)
+            publishers[kind](&slots);
+    }
+    wer_publish_atlas(&engine->frame, self);
+    return true;
+}
+
+static bool adopt(struct wer_engine *engine, void *state, int entity, struct wer_node *node,
+                  struct wer_error *err)
+{
+    struct wer_lights *self = state;
+    const char *kind = wer_get_string(node->object->fields, "light", "");
+    (void)entity;
+    if (wer_index_of(kind, kind_names) >= 0)
+        return WER_APPEND(&engine->arena, &self->nodes, node) || wer_fail_memory(err);
+    wer_report(&engine->config.scene->diags, WER_DIAG_LAYER_SKIPPED,
+               "%s: \"%s\" is no kind of light: there are lpoint, lspot, ltube, ldirectional and point",
+               node->object->label, kind);
+    return true;
+}
+
+bool wer_lights_plugin(struct wer_engine *engine, struct wer_error *err)
+{
+    struct wer_lights *self = wer_engine_provide(engine, WER_LIGHTS, sizeof(*self), err);
+    return self && (self->camera = wer_engine_require(engine, WER_CAMERA, err)) &&
+           wer_adopt_objects(engine, "light", adopt, self, err) &&
+           wer_engine_add_system(engine, WER_STAGE_DRAW, publish_lights, self, err);
+}

@@ -1,0 +1,202 @@
+// 3D models: .mdl files, primitives, and the balls that mark lights.
+#include "core/mesh/primitive.h"
+#include "core/plugins/bodies.h"
+#include "core/plugins/camera.h"
+#include "core/plugins/drawable.h"
+#include "core/plugins/plugins.h"
+
+struct piece {
+    struct wer_material material;
+    struct wer_paint paint;
+    struct wer_paint shadow; // loaded when it is first needed
+
+    // For this frame.
+    const struct wer_mesh *mesh; // NULL until it is first needed
+    vec3s box[2];
+};
+
+struct model {
+    const struct wer_node *node;
+    const struct wer_camera *camera;
+    const struct wer_body *body; // NULL for a light with no marker
+    struct piece *pieces;        // by mesh
+};
+
+static bool load_piece(struct wer_engine *engine, const struct wer_object *object,
+                       const struct wer_mdl_mesh *mesh, struct piece *piece, struct wer_error *err)
+{
+    struct wer_scene *scene = engine->config.scene;
+    int skin = wer_get_int(object->fields, "skin", 0);
+    return wer_material_load(scene, mesh->materials.items[WER_CLAMP(skin, 0, mesh->materials.count - 1)],
+                             &piece->material, err) &&
+           wer_material_override(scene, &piece->material, wer_json_get(object->fields.json, "instance"),
+                                 err) &&
+           (!wer_mesh_fades(mesh) ||
+            wer_combos_set(&scene->arena, &piece->material.combos, "VERTEXCOLOR", 1) ||
+            wer_fail_memory(err)) &&
+           wer_paint_load(engine, &piece->material, 0, &piece->paint, err);
+}
+
+static bool load_pieces(struct wer_engine *engine, const struct wer_node *node, struct model *model,
+                        struct wer_look *look, struct wer_error *err)
+{
+    const struct wer_mdl *mdl = &model->body->mdl;
+    model->node = node;
+    if (!(model->camera = wer_engine_require(engine, WER_CAMERA, err)) ||
+        !(model->pieces = wer_engine_alloc(engine, mdl->meshes.count * sizeof(*model->pieces), err)))
+        return false;
+    *look = (struct wer_look){ .is_model = true,
+                               .paint = mdl->meshes.count > 0 ? &model->pieces[0].paint : NULL };
+    for (int i = 0; i < mdl->meshes.count; i++) {
+        struct piece *piece = &model->pieces[i];
+        if (!load_piece(engine, node->object, &mdl->meshes.items[i], piece, err))
+            return false;
+        look->blend = WER_MAX(look->blend, piece->material.blend);
+        look->paint = wer_paint_reads(&piece->paint, WER_REFLECTION_TARGET) ? &piece->paint : look->paint;
+    }
+    return true;
+}
+
+static bool load_model(struct wer_engine *engine, const struct wer_node *node, void *state,
+                       struct wer_look *look, struct wer_error *err)
+{
+    struct model *model = state;
+    struct wer_fields fields = node->object->fields;
+    struct wer_mdl_mesh mesh;
+    return wer_body_of(engine, node->object, &model->body, err) &&
+           (model->body ||
+            (wer_primitive_read(engine->config.scene,
+                                wer_fields_of(fields, wer_json_get(fields.json, "model")), &mesh, err) &&
+             (model->body = wer_body_of_mesh(engine, &mesh, err)))) &&
+           load_pieces(engine, node, model, look, err);
+}
+
+static bool load_marker(struct wer_engine *engine, const struct wer_node *node, void *state,
+                        struct wer_look *look, struct wer_error *err)
+{
+    struct model *model = state;
+    float radius = wer_get_float(node->object->fields, "marker", 0);
+    if (radius == 0)
+        return true;
+    struct wer_geometry ball;
+    struct wer_mdl_mesh mesh;
+    bool ok = wer_geometry_sphere(radius, 32, &ball, err) &&
+              ((wer_geometry_to_mesh(&engine->arena, &ball, &mesh) &&
+                WER_APPEND(&engine->arena, &mesh.materials, "materials/werender/marker.json")) ||
+               wer_fail_memory(err));
+    wer_geometry_free(&ball);
+    return ok && (model->body = wer_body_of_mesh(engine, &mesh, err)) &&
+           load_pieces(engine, node, model, look, err);
+}
+
+static void forget_poses(struct wer_engine *engine, const struct wer_node *node, void *state,
+                         struct wer_look *look)
+{
+    struct model *model = state;
+    (void)engine, (void)node, (void)look;
+    for (int i = 0; model->body && i < model->body->mdl.meshes.count; i++)
+        model->pieces[i].mesh = NULL;
+}
+
+// Poses it once, however many views see it.
+static bool pose_piece(const struct model *model, int index, const struct wer_brush *brush)
+{
+    struct piece *piece = &model->pieces[index];
+    if (piece->mesh)
+        return true;
+    struct wer_mesh *mesh = wer_body_mesh(brush->engine, model->body, index, brush->entity);
+    if (!mesh)
+        return false;
+    mesh->wireframe = wer_get_bool(model->node->object->fields, "wireframe", false);
+    piece->mesh = mesh;
+    piece->box[0] = model->body->box[0];
+    piece->box[1] = model->body->box[1];
+    if (!mesh->copy)
+        wer_mesh_widen_box(mesh, piece->box);
+    return true;
+}
+
+static void paint(const void *state, const struct wer_brush *brush)
+{
+    const struct model *model = state;
+    for (int translucent = 0; translucent < 2; translucent++) {
+        for (int i = 0; i < model->body->mdl.meshes.count; i++) {
+            const struct piece *piece = &model->pieces[i];
+            if ((piece->material.blend != WER_BLEND_REPLACE) != translucent || !pose_piece(model, i, brush))
+                continue;
+            struct wer_pass pass = wer_brush_pass(brush, &piece->paint);
+            pass.mesh = piece->mesh;
+            pass.blend = piece->material.blend;
+            pass.depth = piece->material.depth;
+            pass.cull = piece->material.cull && !piece->mesh->wireframe;
+            pass.solid = true;
+            wer_frame_add_pass(&brush->engine->frame, &pass);
+        }
+    }
+}
+
+// Whether the whole box lies beyond one side of the view. What is nearer than its near plane still casts.
+static bool is_out_of_view(mat4s to_clip, const vec3s box[2])
+{
+    unsigned beyond = ~0u;
+    for (int i = 0; i < 8; i++) {
+        vec4s c = glms_mat4_mulv(to_clip, (vec4s){ { box[i / 4].x, box[i / 2 % 2].y, box[i % 2].z, 1 } });
+        beyond &= (c.x < -c.w) | (c.x > c.w) << 1 | (c.y < -c.w) << 2 | (c.y > c.w) << 3 | (c.z > c.w) << 4 |
+                  (c.w < 0) << 5;
+    }
+    return beyond != 0;
+}
+
+static bool load_shadow(struct wer_engine *engine, const struct wer_object *object, struct piece *piece)
+{
+    struct wer_material material = piece->material;
+    material.shader = "werender/shadow";
+    struct wer_error err;
+    if (piece->shadow.shader || wer_paint_load(engine, &material, ~1u, &piece->shadow, &err))
+        return true;
+    wer_report(&engine->config.scene->diags, WER_DIAG_LAYER_SKIPPED, "the shadow of %s: %s", object->label,
+               err.message);
+    return false;
+}
+
+static void cast(const void *state, const struct wer_brush *brush)
+{
+    const struct model *model = state;
+    const struct wer_object *object = model->node->object;
+    if (!wer_get_bool(object->fields, "castshadow", true))
+        return;
+    mat4s to_clip = glms_mat4_mul(brush->view_projection, wer_camera_model(model->camera, model->node));
+    for (int i = 0; i < model->body->mdl.meshes.count; i++) {
+        struct piece *piece = &model->pieces[i];
+        if (piece->material.blend != WER_BLEND_REPLACE || !pose_piece(model, i, brush) ||
+            is_out_of_view(to_clip, piece->box) || !load_shadow(brush->engine, object, piece))
+            continue;
+        struct wer_pass pass = wer_brush_pass(brush, &piece->shadow);
+        pass.mesh = piece->mesh;
+        pass.depth = WER_DEPTH_WRITE;
+        wer_frame_add_pass(&brush->engine->frame, &pass);
+    }
+}
+
+static bool spawn_given_meshes(struct wer_engine *engine, struct wer_error *err)
+{
+    struct wer_scene *scene = engine->config.scene;
+    for (int i = 0; i < scene->original->given_meshes.count; i++) {
+        cJSON *object = cJSON_Duplicate(scene->original->given_meshes.items[i]->object, true);
+        if (!cJSON_AddItemToObjectCS((cJSON *)scene->root, "wer:given", object)) // which then owns it
+            return wer_fail_memory(err);
+        if (wer_spawn_object(engine, object, err) == WER_NONE)
+            return false;
+    }
+    return true;
+}
+
+bool wer_models_plugin(struct wer_engine *engine, struct wer_error *err)
+{
+    static const struct wer_drawable_kind model = { "model", sizeof(struct model),    load_model,
+                                                    paint,   .refresh = forget_poses, .cast = cast };
+    static const struct wer_drawable_kind marker = { "light", sizeof(struct model), load_marker, paint,
+                                                     .refresh = forget_poses };
+    return wer_add_drawables(engine, &model, err) && wer_add_drawables(engine, &marker, err) &&
+           spawn_given_meshes(engine, err);
+}
