@@ -1,5 +1,6 @@
 #include "raster/gl/run.h"
 
+#include "core/base/scalar.h"
 #include "raster/gl/link.h"
 
 #include <string.h>
@@ -283,13 +284,41 @@ bool wer_run(struct wer_runner *runner, const struct wer_graph *graph, struct we
     return check_driver(gl, err);
 }
 
+static bool read_resolved(struct wer_runner *runner, const struct wer_target *deep, uint8_t *pixels,
+                          struct wer_error *err)
+{
+    struct wer_target plain = { .size = { deep->size[0], deep->size[1] }, .format = deep->format };
+    struct wer_step samples = { .target = (struct wer_target *)deep };
+    struct wer_step resolve = { .sources[WER_UNDER] = &samples, .target = &plain };
+    bool ok = prepare_target(runner->gl, &resolve, err) && wer_read_back(runner, &plain, pixels, err);
+    wer_gl_destroy_target(runner->gl, &plain);
+    return ok;
+}
+
+// Nearly all of a perspective map's depths lie close to 1, so the grey is the fourth root of what is left.
+static void read_depths(const struct wer_gl *gl, const struct wer_target *target, uint8_t *pixels)
+{
+    gl->glReadPixels(0, 0, target->size[0], target->size[1], GL_DEPTH_COMPONENT, GL_FLOAT, pixels);
+    for (size_t i = 0; i < (size_t)target->size[0] * target->size[1]; i++, pixels += 4) {
+        float depth;
+        memcpy(&depth, pixels, sizeof(depth));
+        memset(pixels, (int)(255 * sqrtf(sqrtf(wer_saturate(1 - depth)))), 3);
+        pixels[3] = 255;
+    }
+}
+
 bool wer_read_back(struct wer_runner *runner, struct wer_target *target, uint8_t *pixels,
                    struct wer_error *err)
 {
     const struct wer_gl *gl = runner->gl;
     if (!wer_gl_framebuffer(gl, target))
         return fail_target(target, err);
+    if (target->planes == WER_PLANES_DEEP)
+        return read_resolved(runner, target, pixels, err);
     gl->glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffer);
-    gl->glReadPixels(0, 0, target->size[0], target->size[1], GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    if (target->planes == WER_PLANES_DEPTH)
+        read_depths(gl, target, pixels);
+    else
+        gl->glReadPixels(0, 0, target->size[0], target->size[1], GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     return check_driver(gl, err);
 }

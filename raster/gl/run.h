@@ -22,6 +22,6 @@ void wer_runner_init(struct wer_runner *runner, const struct wer_gl *gl);
 // Only starts the drawing: the caller can do other work before it reads.
 bool wer_run(struct wer_runner *runner, const struct wer_graph *graph, struct wer_error *err);
 
-// Waits for an RGBA8 target, and copies it out.
+// Waits for a target, and copies it out as RGBA8. A shadow map is grey, and brighter where it is nearer.
 bool wer_read_back(struct wer_runner *runner, struct wer_target *target, uint8_t *pixels,
                    struct wer_error *err);
