@@ -197,14 +197,14 @@ static void timelines_sheets_and_particles_obey(void **state)
     (void)state;
     const float frames[][8] = { { 0, 0.25f, 0, 0, 1, 0, 0, 1 }, { 0, 0.5f, 1, 0, 1, 0, 0, 1 } };
     put_image("sheet", 2, 1, noise_pixels(2, 1));
-    put_tex("materials/sheet.tex", &(struct tex){ .container = 3,
-                                                  .flags = 4,
-                                                  .width = 2,
-                                                  .height = 1,
-                                                  .pages = { { noise_pixels(2, 1), 8 } },
-                                                  .sheet_version = 3,
-                                                  .frame_count = 2,
-                                                  .frames = frames });
+    put_tex("sheet", &(struct tex){ .container = 3,
+                                    .flags = 4,
+                                    .width = 2,
+                                    .height = 1,
+                                    .pages = { { noise_pixels(2, 1), 8 } },
+                                    .sheet_version = 3,
+                                    .frame_count = 2,
+                                    .frames = frames });
     put_particles("sparks", BURST(3) ", 'initializer': [" FIXED("lifetimerandom", 0.2) "]");
     check_script(
         "",

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #define CENTRED "'origin': '960 540 0', "
+#define NARROWER 2 // on each side: the ink of Liberation's "r" ends sooner
 #define EM (32 * 300 / 72.0)
 
 static struct shot shoot_text(const char *fields)
@@ -36,10 +37,10 @@ static void a_background_has_the_captured_box(void **state)
     (void)state;
     struct shot shot = shoot_text(
         "'text': 'Text Layer', 'opaquebackground': true, 'backgroundcolor': '1 0 0', 'padding': 0");
-    ASSERT_BOX(&shot, 652.5, 479.5, 1266.5, 631.5);
+    ASSERT_BOX(&shot, 652.5 + NARROWER, 479.5, 1266.5 - NARROWER, 631.5);
     shot = shoot_text("'text': 'Text Layer', 'opaquebackground': true, 'backgroundcolor': '1 0 0', "
                       "'padding': 32, 'spacing': '5 5'");
-    ASSERT_BOX(&shot, 960 - 362, 479.5 - 32, 960 + 361, 479.5 - 32 + 221);
+    ASSERT_BOX(&shot, 960 - 362 + NARROWER, 479.5 - 32, 960 + 361 - NARROWER, 479.5 - 32 + 221);
 }
 
 static void the_box_and_the_letters_each_blend_at_the_layers_alpha(void **state)

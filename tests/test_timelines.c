@@ -99,9 +99,9 @@ static void relative_keys_add_and_children_use_their_parents_clock(void **state)
 static void events_fire_once_each_time_that_their_frame_is_passed(void **state)
 {
     (void)state;
-    const char *const modes[] = { "single", "loop", "mirror" }, *const expected[] = { "a0 b20 c60 ",
-                                                                                      "a0 b20 a0 c60 b20 ",
-                                                                                      "a0 b20 c60 b20 " };
+    const char *const modes[] = { "single", "loop", "mirror" }, *const expected[] = {
+        "a0 b20 c60 ", "a0 c60 b20 a0 c60 b20 ", "a0 b20 c60 b20 "
+    };
     for (int i = 0; i < WER_COUNT(modes); i++) {
         put_scene(8, 8, "",
                   TEXT("{'id': 1, 'name': {'value': '', %s}, 'alpha': {'animation': {'c0': [" STRAIGHT(
@@ -111,9 +111,7 @@ static void events_fire_once_each_time_that_their_frame_is_passed(void **state)
                        script_of("export function animationEvent(event, value) { return value + event.name + "
                                  "event.frame + ' '; }"),
                        modes[i]));
-        const char *heard = live_text(run_until(start_running(NULL), 3.9), 1, "name");
-        assert_string_equal(i == 1 ? heard + strlen("a0 c60 b20 ") : heard,
-                            i == 1 ? expected[i] + strlen("a0 b20 ") : expected[i]);
+        assert_string_equal(live_text(run_until(start_running(NULL), 3.9), 1, "name"), expected[i]);
     }
 }
 
@@ -125,7 +123,7 @@ static void a_timeline_drives_a_shader_constant(void **state)
                "vec4(u_Level, 0, 0, 1); }");
     put_scene(8, 8, "",
               "{" SOLID ", 'size': '16 16', 'effects': [{'file': 'effects/level.json', 'passes': "
-                        "[{'constantshadervalues': {'level': "
+              "[{'constantshadervalues': {'level': "
               "{'animation': {'c0': [" STRAIGHT(0, 0) "," STRAIGHT(
                   60, 1) "], 'options': {'fps': 30, 'length': 60}}}}}]}]}");
     struct wer_render_opts opts = still_options();

@@ -64,7 +64,7 @@ function sendCursorEvents(before) {
     const send = (name, layers, when = () => true) => {
         for (const layer of [...layers].filter(when))
             forEachScript(scripts.filter(script => script.layer === layer),
-                script => script.call(name, { worldPosition: cursor.world.copy(), localPosition: cursorWithin(layer) }));
+                script => script.call(name, { worldPosition: cursor.world.copy(), localPosition: cursorWithin(layer), hitBox: boneUnderCursor(layer) }));
     };
     send('cursorLeave', hovered, layer => !under.has(layer));
     send('cursorEnter', under, layer => !hovered.has(layer));
@@ -109,6 +109,11 @@ function sendMediaEvents() {
 }
 
 function sendAnimationEvents() {
+    for (const script of scripts.filter(listener => listener.handles('animationEvent')))
+        for (let i = 0, name; (name = host.animationEvent(script.entity, i)) !== undefined; i++) {
+            const event = { name, frame: numbers[0] };
+            jobs.push(() => script.transform('animationEvent', event));
+        }
     for (let i = 0, name; (name = host.timelineEvent(i)) !== undefined; i++) {
         const [entity, frame] = numbers, event = { name, frame };
         forEachScript(scripts.filter(script => script.entity === entity), script => script.transform('animationEvent', event));

@@ -4,7 +4,9 @@
 // An owner is the handle of a JSON object or array of the scene, and a field that of a member; -1 is none. "Gives"
 // lists what a native leaves in `numbers`.
 
-type Verb = '' | 'play' | 'pause' | 'stop' | 'seek' | 'rate' | 'loop' | 'emit';
+type Verb = '' | 'play' | 'pause' | 'stop' | 'seek' | 'rate' | 'loop' | 'emit' | 'destroy';
+type BoneVerb = 'local' | 'pose' | 'box' | 'setLocal' | 'setPose' | 'push' | 'reset';
+type Part = 'bone' | 'attachment' | 'morph';
 
 declare const host: {
     readonly numbers: Float64Array;
@@ -44,6 +46,23 @@ declare const host: {
     sound(entity: number, verb: Verb): void;
     /** Gives playing, time, rate, duration, loop, and how often it has ended. */
     video(entity: number, verb: Verb, amount?: number): boolean;
+
+    /** Returns how many animation layers it has. Gives their owners. */
+    animationOwners(entity: number): number;
+    /** Gives playing, frame, nothing, fps, length, and whether it ended in this step; or zeros once it is gone. */
+    animation(entity: number, verb: Verb, amount: number | undefined, owner: number): void;
+    /** Returns its owner. */
+    createAnimation(entity: number, json: string, once: number): number;
+    /** Returns the name of an event of this step. Gives its frame. */
+    animationEvent(entity: number, index: number): string | undefined;
+    /** Gives the number of bones. */
+    findPart(entity: number, part: Part, name: string): number;
+    /** Returns its name. Takes a matrix, or for a push two columns of one; gives a matrix, and its parent. */
+    bone(entity: number, verb: BoneVerb, index: number): string | undefined;
+    /** Returns its name. Gives its matrix. */
+    attachmentPose(entity: number, index: number): string;
+    attach(entity: number, attachment: string): void;
+    morphWeight(entity: number, index: number, weight?: number): number;
 
     /** Gives the clock, the seed, the output's size, the scene's, and the owners of the root, `general` and the user properties. */
     settings(): void;

@@ -63,7 +63,7 @@ class Layer extends Face {
         if (!host.setParent(this[STATE].entity, entity))
             return;
         this[STATE].parent = entity;
-        this[OWNER].write('attachment', { absent: '' }, rest[0] ?? '');
+        host.attach(this[STATE].entity, typeof rest[0] === 'number' ? host.attachmentPose(entity, rest[0]) : rest[0] ?? '');
         if (!keepWorld)
             return;
         Object.assign(this, { origin: 0, angles: 0, scale: 1 });
@@ -186,6 +186,8 @@ function faceOf(owner, layer) {
     const own = layer?.[OWNER];
     if (owner.face)
         return owner.face;
+    if (layer && own?.child('animationlayers').items().includes(owner))
+        return animationLayerOf(layer, owner.handle);
     if (own?.child('instanceoverride') === owner)
         return new ParticleInstance(owner);
     return own?.child('effects').items().includes(owner) ? new Effect(owner) : materialOf(owner);

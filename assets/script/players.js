@@ -104,16 +104,19 @@ class TextureAnimation {
     }
 }
 
-/** Calls back whenever a count of endings has grown. @param {() => number} count @param {() => void} callback */
+/** Calls back whenever a count of endings has grown, until it is -1. @param {() => number} count @param {() => void} callback */
 function whenEnded(count, callback) {
     const run = guarded(callback);
     let known = count();
-    ticking.add({
+    const watcher = {
         tick() {
             if (known < (known = count()))
                 run();
+            if (known < 0)
+                ticking.delete(watcher);
         },
-    });
+    };
+    ticking.add(watcher);
 }
 
 class VideoTexture extends Player {

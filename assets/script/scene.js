@@ -50,7 +50,7 @@ function makeLayer(config) {
     const entity = spare ?? host.create(JSON.stringify({ ...config, id: lastId + 1 }));
     const layer = /** @type {Layer} */ (adoptLayer(entity));
     layer.id = ++lastId;
-    layer[STATE].mould = /"(script|animation)":/.test(mould) ? undefined : mould;
+    layer[STATE].mould = /"(script|animation|vertices)":/.test(mould) ? undefined : mould;
     if (spare !== undefined) {
         host.arrange(entity, layerOrder.length - 1);
         layer[OWNER].reset();
@@ -94,7 +94,12 @@ class Scene extends Face {
     /** @param {any} reference @returns {number} */
     getLayerIndex(reference) { return layerOrder.indexOf(pick(layerOrder, reference)); }
     /** @param {any} what @returns {Layer} */
-    createLayer(what) { return makeLayer(configOf(what)); }
+    createLayer(what) {
+        const data = [what, what?.model].find(value => value instanceof ModelData);
+        const layer = makeLayer(configOf(data ? { ...what, model: undefined } : what));
+        data?.showIn(layer);
+        return layer;
+    }
     /** @param {any} reference @returns {boolean} */
     destroyLayer(reference) {
         const layer = this.getLayer(reference);
@@ -125,9 +130,10 @@ class Scene extends Face {
     }
     /** @param {string} [name] @returns {Timeline | null} */
     getAnimation(name) { return super.getAnimation(name) ?? findTimeline(() => true, name); }
-    /** @returns {never} */
-    createModelData() { throw new Error('meshes made by scripts are not supported'); }
-    destroyModelData() { /* there can be none */ }
+    /** @param {any} config @returns {ModelData} */
+    createModelData(config) { return new ModelData(config); }
+    /** @param {ModelData} data */
+    destroyModelData(data) { data.replaceData([]); }
 }
 Scene.define(shapesOf({
     bloom: true, bloomstrength: 2, bloomthreshold: 0.65, clearenabled: true, clearcolor: new Vec3(), ambientcolor: new Vec3(),

@@ -52,3 +52,8 @@ bool wer_playhead_advance(struct wer_playhead *head, double distance)
     head->position = WER_CLAMP(position, 0, period);
     return ended;
 }
+
+double wer_playhead_period(const struct wer_playhead *head, double speed)
+{
+    return head->mode == WER_PLAY_SINGLE || speed == 0 ? INFINITY : period_of(head) / fabs(speed);
+}

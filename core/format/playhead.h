@@ -23,3 +23,6 @@ bool wer_playhead_passes(const struct wer_playhead *head, double distance, doubl
 
 // Returns whether it went past an end. One that plays once then stops.
 bool wer_playhead_advance(struct wer_playhead *head, double distance);
+
+// The seconds in which it comes round at this many frames a second; infinite if it never does.
+double wer_playhead_period(const struct wer_playhead *head, double speed);

@@ -7,6 +7,8 @@
 #define PLAIN_MATERIAL "materials/werender/plain.json"
 #define GIVEN "wer:given" // in a description: the mesh's place among those given
 
+enum { MOST_NUMBERS = 12 }; // of a vertex
+
 static bool read_lathe(struct wer_fields json, struct wer_geometry *geometry, struct wer_error *err)
 {
     struct wer_lathe_opts opts = wer_lathe_defaults();
@@ -33,14 +35,56 @@ static bool read_lathe(struct wer_fields json, struct wer_geometry *geometry, st
     return ok;
 }
 
+// Where each number of a vertex goes in a struct wer_mesh_vertex, or -1. Tangents are worked out anew.
+static bool read_format(struct wer_fields json, int places[MOST_NUMBERS], int *stride, bool *has_normals,
+                        struct wer_error *err)
+{
+    static const char *const names[] = { "position", "normal", "uv", "tangentSigned", NULL };
+    static const int firsts[] = { 0, 3, 6, -1 }, widths[] = { 3, 3, 2, 4 };
+    WER_JSON_EACH (item, json.json, "format") {
+        int part = wer_index_of(cJSON_GetStringValue(item), names);
+        if (part < 0 || *stride + widths[part] > MOST_NUMBERS)
+            return wer_fail(
+                err, WER_E_INPUT,
+                "a mesh's format lists position, normal, uv and tangentSigned, each at most once");
+        *has_normals |= part == 1;
+        for (int i = 0; i < widths[part]; i++)
+            places[(*stride)++] = firsts[part] < 0 ? -1 : firsts[part] + i;
+    }
+    return *stride > 0 || wer_fail(err, WER_E_INPUT, "a mesh needs a format, such as [\"position\"]");
+}
+
+static bool read_mesh(struct wer_fields json, struct wer_geometry *geometry, struct wer_error *err)
+{
+    int places[MOST_NUMBERS], stride = 0;
+    bool has_normals = false;
+    if (!read_format(json, places, &stride, &has_normals, err))
+        return false;
+    const cJSON *number = wer_json_first(json.json, "vertices"),
+                *index = wer_json_first(json.json, "indices");
+    geometry->vertex_count = cJSON_GetArraySize(wer_json_get(json.json, "vertices")) / stride;
+    geometry->index_count =
+        index ? (size_t)cJSON_GetArraySize(wer_json_get(json.json, "indices")) : geometry->vertex_count;
+    if (!(geometry->vertices = calloc(geometry->vertex_count + 1, sizeof(*geometry->vertices))) ||
+        !(geometry->indices = calloc(geometry->index_count + 1, sizeof(*geometry->indices))))
+        return wer_fail_memory(err);
+    for (size_t i = 0; number && i < geometry->vertex_count * stride; i++, number = number->next)
+        if (places[i % stride] >= 0)
+            ((float *)&geometry->vertices[i / stride])[places[i % stride]] = (float)number->valuedouble;
+    for (size_t i = 0; i < geometry->index_count; i++, index = index ? index->next : NULL)
+        geometry->indices[i] = index ? (uint32_t)index->valueint : (uint32_t)i;
+    return wer_geometry_check(geometry, err) &&
+           (has_normals || wer_geometry_make_normals(geometry, wer_get_float(json, "crease", 60), err));
+}
+
 static bool read_geometry(struct wer_fields json, struct wer_geometry *geometry, struct wer_error *err)
 {
-    enum { PLANE, SPHERE, CUBE, LATHE };
+    enum { PLANE, SPHERE, CUBE, LATHE, MESH };
     const char *name = wer_get_string(json, "primitive", "");
     float size[3] = { 1, 1, 1 };
     wer_get_vector(json, "size", size, 3);
     bool ok;
-    switch (wer_index_of(name, (const char *[]){ "plane", "sphere", "cube", "lathe", NULL })) {
+    switch (wer_index_of(name, (const char *[]){ "plane", "sphere", "cube", "lathe", "mesh", NULL })) {
     case PLANE:
         ok = wer_geometry_plane(size, wer_get_int(json, "divisions", 1), geometry, err);
         break;
@@ -53,9 +97,11 @@ static bool read_geometry(struct wer_fields json, struct wer_geometry *geometry,
         break;
     case LATHE:
         return read_lathe(json, geometry, err);
+    case MESH:
+        return read_mesh(json, geometry, err);
     default:
-        return wer_fail(err, WER_E_INPUT, "\"%s\" is no primitive: there are plane, sphere, cube and lathe",
-                        name);
+        return wer_fail(err, WER_E_INPUT,
+                        "\"%s\" is no primitive: there are plane, sphere, cube, lathe and mesh", name);
     }
     float crease = wer_get_float(json, "crease", -1);
     return ok && (crease < 0 || wer_geometry_make_normals(geometry, crease, err));

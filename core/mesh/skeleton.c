@@ -48,7 +48,7 @@ static void advance(struct wer_skeleton *skeleton, struct wer_animation *animati
     animation->ended = false;
     if (!animation->head.playing || !wer_get_bool(animation->fields, "visible", true))
         return;
-    seconds *= wer_get_float(animation->fields, "rate", 1);
+    seconds *= wer_get_float(animation->fields, "rate", 1) * (1 + animation->hurry);
     for (int i = 0; i < clip->events.count; i++) {
         struct wer_animation_event event = { animation, clip->events.items[i].name,
                                              clip->events.items[i].time * clip->fps };

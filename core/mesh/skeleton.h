@@ -14,9 +14,10 @@ struct wer_animation {
     struct wer_fields fields; // `rate`, `blend`, `visible` and the rest are read from these at each step
     const struct wer_mdl_clip *clip;
     struct wer_playhead head;
-    double age; // seconds of the clip that it has played, for `blendin`
-    bool once;  // it plays to the end of its clip, and is then removed
-    bool ended; // in the last step: it finished, or came round
+    double age;   // seconds of the clip that it has played, for `blendin`
+    double hurry; // what a loop adds to its speed, as a fraction
+    bool once;    // it plays to the end of its clip, and is then removed
+    bool ended;   // in the last step: it finished, or came round
 };
 
 struct wer_animation_event {

@@ -151,6 +151,15 @@ static bool adopt_attachment(struct wer_engine *engine, void *state, int entity,
 }
 
 // As in Wallpaper Engine, a puppet moves even while it is hidden, and a model does not.
+static void fit_to_loop(struct wer_engine *engine, const struct wer_skeleton *skeleton)
+{
+    for (int i = 0; i < skeleton->animations.count; i++) {
+        struct wer_animation *animation = skeleton->animations.items[i];
+        double speed = animation->clip->fps * wer_get_float(animation->fields, "rate", 1);
+        animation->hurry = wer_loop_speed_of(engine, wer_playhead_period(&animation->head, speed)) - 1;
+    }
+}
+
 static bool step(struct wer_engine *engine, void *state, struct wer_error *err)
 {
     const struct bodies *self = state;
@@ -161,8 +170,9 @@ static bool step(struct wer_engine *engine, void *state, struct wer_error *err)
             continue;
         wer_place_node(engine, self->objects, node);
         bool moves = node->shown || strcmp(node->object->kind, "image") == 0;
-        wer_skeleton_step(wer_world_get(&engine->world, self->posed.items[i], self->skeleton), node->world,
-                          moves ? engine->dt : 0);
+        struct wer_skeleton *skeleton = wer_world_get(&engine->world, self->posed.items[i], self->skeleton);
+        fit_to_loop(engine, skeleton);
+        wer_skeleton_step(skeleton, node->world, moves ? engine->dt : 0);
     }
     return true;
 }

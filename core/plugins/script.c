@@ -17,10 +17,13 @@ struct scripts {
 
 static bool start_machine(struct wer_engine *engine, struct scripts *self, struct wer_error *err)
 {
-    static const char *const parts[] = { "vectors", "matrices", "repeatable", "modules", "members", "players",
-                                         "layers",  "scene",    "scripts",    "events",  "engine" };
-    static const struct wer_native *const natives[] = { wer_value_natives, wer_layer_natives,
-                                                        wer_player_natives, wer_world_natives, NULL };
+    static const char *const parts[] = {
+        "vectors", "matrices", "repeatable", "modules", "members", "players",
+        "layers",  "rigs",     "scene",      "scripts", "events",  "engine"
+    };
+    static const struct wer_native *const natives[] = { wer_value_natives,  wer_layer_natives,
+                                                        wer_player_natives, wer_rig_natives,
+                                                        wer_world_natives,  NULL };
     struct wer_text text;
     if (!wer_text_open(&text))
         return wer_fail_memory(err);

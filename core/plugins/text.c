@@ -37,6 +37,7 @@ struct text {
     struct wer_texture textures[2]; // coverage and colour
 
     float centre[2], half_box[2]; // of the padded lines, in the layout's units
+    float placed[2]; // the centre of the layer's rectangle, which is that box brought onto the pixel grid
 };
 
 static void release(void *state)
@@ -220,8 +221,17 @@ static bool bring_up_to_date(struct wer_engine *engine, struct text *text, struc
         return false;
 
     for (int axis = 0; axis < 2; axis++) {
-        look->size[axis] = 2 * text->half_box[axis];
-        look->shift[axis] = text->centre[axis] + shift.raw[axis];
+        float edges[2];
+        for (int side = 0; side < 2; side++) {
+            edges[side] = text->centre[axis] + (side ? text->half_box[axis] : -text->half_box[axis]);
+            if (exact) // or the plan would stretch it to the nearest pixels
+                edges[side] =
+                    (roundf(edges[side] * grid.scale[axis] + grid.offset[axis]) - grid.offset[axis]) /
+                    grid.scale[axis];
+        }
+        text->placed[axis] = (edges[0] + edges[1]) / 2;
+        look->size[axis] = edges[1] - edges[0];
+        look->shift[axis] = text->placed[axis] + shift.raw[axis];
         look->resolution[axis] = (int)fminf(ceilf(look->size[axis]), WER_MAX_SIDE);
     }
     look->detail = (int)fminf(ceilf(density - 1e-3f), MOST_DETAIL);
@@ -290,7 +300,7 @@ static void paint(const void *state, const struct wer_brush *brush)
         for (int axis = 0; axis < 2; axis++)
             corner->position[axis] =
                 (corner->uv[axis] * (float)grid->size[axis] - grid->offset[axis]) / grid->scale[axis] -
-                text->centre[axis];
+                text->placed[axis];
     if (text->chosen == &text->decorated)
         decorate(text, brush->engine, &pass);
     wer_frame_add_pass(&brush->engine->frame, &pass);

@@ -14,7 +14,7 @@ struct wer_node *wer_call_node(const struct wer_call *call)
 
 void *wer_call_drawable(const struct wer_call *call, const char *kind)
 {
-    const struct wer_world *world = &((struct wer_script_host *)call->host)->engine->world;
+    const struct wer_world *world = &wer_call_engine(call)->world;
     const struct wer_node *node = wer_call_node(call);
     struct wer_error same_as_none;
     int drawables = wer_world_find(world, WER_DRAWABLE, &same_as_none);
@@ -55,12 +55,12 @@ static void describe(struct wer_call *call)
 
 static void create(struct wer_call *call)
 {
-    struct wer_engine *engine = ((struct wer_script_host *)call->host)->engine;
-    const char *text = wer_call_text(call, 0);
+    struct wer_engine *engine = wer_call_engine(call);
+    const cJSON *json = wer_call_json(call, 0);
+    if (!json)
+        return;
     struct wer_error err;
-    const cJSON *json = wer_json_parse(&engine->config.scene->arena,
-                                       (struct wer_bytes){ (const uint8_t *)text, strlen(text) }, &err);
-    int entity = json ? wer_spawn_object(engine, json, &err) : WER_NONE;
+    int entity = wer_spawn_object(engine, json, &err);
     engine->more_to_adopt = true;
     if (entity == WER_NONE)
         wer_throw(call, err.message);
@@ -110,7 +110,7 @@ static bool load_model(const struct wer_call *call, struct wer_model *model)
 
 static void size(struct wer_call *call)
 {
-    struct wer_engine *engine = ((struct wer_script_host *)call->host)->engine;
+    struct wer_engine *engine = wer_call_engine(call);
     const struct wer_node *node = wer_call_node(call);
     void *text = wer_call_drawable(call, "text");
     float box[4] = { 0 };

@@ -22,17 +22,25 @@ static double amount_of(const struct wer_call *call)
     return isnan(amount) ? 0 : WER_CLAMP(amount, -1e9, 1e9);
 }
 
-static struct wer_engine *engine_of(const struct wer_call *call)
-{
-    return ((struct wer_script_host *)call->host)->engine;
-}
-
 static const struct wer_timelines *timelines_of(const struct wer_call *call)
 {
     struct wer_error same_as_none;
     static const struct wer_timelines none;
-    const struct wer_timelines *timelines = wer_engine_require(engine_of(call), WER_TIMELINES, &same_as_none);
+    const struct wer_timelines *timelines =
+        wer_engine_require(wer_call_engine(call), WER_TIMELINES, &same_as_none);
     return timelines ? timelines : &none;
+}
+
+void wer_drive_playhead(struct wer_call *call, struct wer_playhead *head)
+{
+    int verb = verb_of(call);
+    bool at_end = head->mode == WER_PLAY_SINGLE && head->position >= head->length;
+    if (verb == STOP || verb == SEEK || (verb == PLAY && at_end && !head->playing))
+        head->position = WER_CLAMP(amount_of(call), 0, head->length);
+    head->playing = verb == PLAY || (head->playing && verb != PAUSE && verb != STOP);
+    call->numbers[0] = head->playing;
+    call->numbers[1] = wer_playhead_frame(head);
+    call->numbers[4] = head->length;
 }
 
 static void timeline(struct wer_call *call)
@@ -43,21 +51,12 @@ static void timeline(struct wer_call *call)
         return;
     const struct wer_timeline *found = timelines->list.items[index];
     struct wer_timeline *clock = found->clock;
-    bool finished = clock->mode == WER_TIMELINE_SINGLE && clock->position >= clock->length;
-    if (verb == PLAY && finished && clock->rate >= 0)
-        clock->position = 0;
-    if (verb == STOP || verb == SEEK)
-        clock->position = WER_CLAMP(amount_of(call), 0, clock->length);
-    clock->playing = verb == PLAY || (clock->playing && verb != PAUSE && verb != STOP);
     clock->rate = verb == RATE ? amount_of(call) : clock->rate;
-    const double state[] = { clock->playing && (!finished || verb >= 0),
-                             wer_timeline_frame(found),
-                             clock->rate,
-                             clock->fps,
-                             clock->length,
-                             wer_entity_of(found->binding.object),
-                             wer_script_owner(call->host, found->binding.object, found->binding.owner) };
-    memcpy(call->numbers, state, sizeof(state));
+    wer_drive_playhead(call, &clock->head);
+    call->numbers[2] = clock->rate;
+    call->numbers[3] = clock->fps;
+    call->numbers[5] = wer_entity_of(found->binding.object);
+    call->numbers[6] = wer_script_owner(call->host, found->binding.object, found->binding.owner);
     wer_return_text(call, found->binding.wrapper->string);
 }
 
@@ -90,7 +89,7 @@ static void particles(struct wer_call *call)
 static void sound(struct wer_call *call)
 {
     static void (*const actions[])(struct wer_sound *) = { wer_sound_play, wer_sound_pause, wer_sound_stop };
-    struct wer_sound *found = wer_sound_of(engine_of(call), wer_call_index(call, 0, WER_MAX_ENTITIES));
+    struct wer_sound *found = wer_sound_of(wer_call_engine(call), wer_call_index(call, 0, WER_MAX_ENTITIES));
     int verb = verb_of(call);
     if (found && verb >= PLAY && verb <= STOP)
         actions[verb](found);
@@ -102,7 +101,8 @@ static void video(struct wer_call *call)
 {
     static void (*const actions[])(struct wer_playback *) = { wer_playback_play, wer_playback_pause,
                                                               wer_playback_stop };
-    struct wer_playback *found = wer_playback_of(engine_of(call), wer_call_index(call, 0, WER_MAX_ENTITIES));
+    struct wer_playback *found =
+        wer_playback_of(wer_call_engine(call), wer_call_index(call, 0, WER_MAX_ENTITIES));
     int verb = verb_of(call);
     wer_return_bool(call, found != NULL);
     if (!found)

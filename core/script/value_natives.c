@@ -22,6 +22,17 @@ void wer_return_json(struct wer_call *call, const cJSON *json)
     cJSON_free(text);
 }
 
+const cJSON *wer_call_json(struct wer_call *call, int index)
+{
+    const char *text = wer_call_text(call, index);
+    struct wer_error err;
+    const cJSON *json = wer_json_parse(&wer_call_engine(call)->config.scene->arena,
+                                       (struct wer_bytes){ (const uint8_t *)text, strlen(text) }, &err);
+    if (!json)
+        wer_throw(call, err.message);
+    return json;
+}
+
 void wer_call_put(struct wer_call *call, const float *values, int count)
 {
     for (int i = 0; i < count; i++)
@@ -44,7 +55,7 @@ static struct wer_script_place *field_of(const struct wer_call *call)
 
 static struct wer_scene *scene_of(const struct wer_call *call)
 {
-    return ((struct wer_script_host *)call->host)->engine->config.scene;
+    return wer_call_engine(call)->config.scene;
 }
 
 static void child(struct wer_call *call)

@@ -5,6 +5,7 @@
 
 #include <JavaScriptCore/JavaScript.h>
 #include <math.h>
+#include <pthread.h>
 #include <string.h>
 #include <sys/resource.h>
 
@@ -18,6 +19,8 @@ JSObjectRef JSGetMemoryUsageStatistics(JSContextRef context);
 char *g_utf8_make_valid(const char *text, long length);
 void g_free(void *memory);
 
+int jsc_options_set_boolean(const char *option, int value);
+
 // clang-format off
 #define FUNCTIONS(X) \
     X(JSClassCreate) X(JSClassRelease) X(JSContextGetGroup) X(JSContextGroupSetExecutionTimeLimit) \
@@ -27,7 +30,7 @@ void g_free(void *memory);
     X(JSStringGetMaximumUTF8CStringSize) X(JSStringGetUTF8CString) X(JSStringRelease) \
     X(JSSynchronousGarbageCollectForDebugging) X(JSValueIsNumber) X(JSValueIsString) X(JSValueMakeBoolean) \
     X(JSValueMakeNumber) X(JSValueMakeString) X(JSValueMakeUndefined) X(JSValueProtect) X(JSValueToNumber) \
-    X(JSValueToStringCopy) X(g_free) X(g_utf8_make_valid)
+    X(JSValueToStringCopy) X(jsc_options_set_boolean) X(g_free) X(g_utf8_make_valid)
 // clang-format on
 
 #define CHECK_SECONDS 0.05
@@ -257,6 +260,21 @@ static void destroy(void *resource)
     wer_arena_free(&vm->scratch);
 }
 
+// Left alone, it stops scripts by signals, and takes over the process's handlers. Options are fixed by its
+// first context.
+static void set_options(const struct wer_vm *vm)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static bool done;
+    pthread_mutex_lock(&lock);
+    if (!done) {
+        vm->js.jsc_options_set_boolean("usePollingTraps", true);
+        vm->js.jsc_options_set_boolean("useWasm", false);
+    }
+    done = true;
+    pthread_mutex_unlock(&lock);
+}
+
 struct wer_vm *wer_vm_create(struct wer_arena *arena, const char *program,
                              const struct wer_native *const *natives, void *host, struct wer_error *err)
 {
@@ -269,6 +287,7 @@ struct wer_vm *wer_vm_create(struct wer_arena *arena, const char *program,
         wer_add_context(err, "scripts need libjavascriptcoregtk-4.1-0");
         return NULL;
     }
+    set_options(vm);
     vm->host = host;
     vm->allowance = WER_MAX_SCRIPT_SECONDS;
     vm->context = vm->js.JSGlobalContextCreate(NULL);

@@ -8,7 +8,7 @@
 static const void *component(const struct wer_call *call, const char *name)
 {
     struct wer_error same_as_none;
-    return wer_engine_require(((struct wer_script_host *)call->host)->engine, name, &same_as_none);
+    return wer_engine_require(wer_call_engine(call), name, &same_as_none);
 }
 
 static void settings(struct wer_call *call)
@@ -32,7 +32,7 @@ static void settings(struct wer_call *call)
 
 static void moment(struct wer_call *call)
 {
-    const struct wer_engine *engine = ((struct wer_script_host *)call->host)->engine;
+    const struct wer_engine *engine = wer_call_engine(call);
     const struct wer_scene *scene = engine->config.scene;
     const struct wer_camera *camera = component(call, WER_CAMERA);
     if (!camera)
@@ -67,7 +67,7 @@ static void binding(struct wer_call *call)
 static const struct wer_file *file_named(const struct wer_call *call)
 {
     struct wer_error same_as_absent;
-    struct wer_scene *scene = ((struct wer_script_host *)call->host)->engine->config.scene;
+    struct wer_scene *scene = wer_call_engine(call)->config.scene;
     return wer_files_read(&scene->wallpaper.files, wer_call_text(call, 0), &same_as_absent);
 }
 
@@ -95,7 +95,7 @@ static void evaluate(struct wer_call *call)
 // A layer that the user has left out may still serve other scripts, but its faults do not count.
 static void report(struct wer_call *call)
 {
-    struct wer_scene *scene = ((struct wer_script_host *)call->host)->engine->config.scene;
+    struct wer_scene *scene = wer_call_engine(call)->config.scene;
     const struct wer_node *node = wer_call_node(call);
     if (!node || !node->object->excluded)
         wer_report(&scene->diags,
