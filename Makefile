@@ -56,6 +56,10 @@ lint:
 	@scripts/install-packages build test lint
 	@clang-format --dry-run -Werror $(SOURCES) $(HEADERS)
 	shellcheck -x $(SCRIPTS)
+	@command -v npm >/dev/null || scripts/install-packages node
+	@[[ node_modules -nt package-lock.json ]] || npm ci --silent
+	npx eslint assets
+	npx tsc -p assets/script && npx tsc -p assets/pages
 	@+$(again) lint-files
 
 lint-files: $(patsubst %,$(BUILD)/lint/%.ok,$(SOURCES) $(HEADERS))

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { DEFAULT_SECONDS = 10, STILL_START = 5 }; // a still waits until openings are over
+enum { DEFAULT_SECONDS = 10, STILL_START = 5 }; // a still or a loop waits until openings are over
 enum { ANIMATION_FPS = 25, ANIMATION_SIDE = 640, FASTEST_SOURCE = 240 };
 enum { LEAST_SOUND_BIT_RATE = 24000 };
 
@@ -57,10 +57,11 @@ static bool settle_time(struct wer_clip *clip, struct wer_scene *scene, enum wer
         render->fps = (struct wer_ratio){ own_rate[0], own_rate[1] };
     if (opts->loop && kind == WER_OUTPUT_STILL)
         return wer_fail(err, WER_E_USAGE, "%s is a still, and cannot loop", clip->output);
-    // A frame later than a still, so that what ticks in whole seconds does not do so just at the seam.
-    if (opts->loop && !opts->start_given && !scene->shot && !scene->track && scene->wallpaper.seconds <= 0)
-        render->start = STILL_START + render->speed * render->fps.den / render->fps.num;
-    if (!opts->frames_given && !settle_length(clip, scene, kind, err))
+    bool start_is_free =
+        opts->loop && !opts->start_given && !scene->shot && !scene->track && scene->wallpaper.seconds <= 0;
+    render->start = start_is_free ? STILL_START : render->start;
+    if ((!opts->frames_given && !settle_length(clip, scene, kind, err)) ||
+        (start_is_free && !wer_seam_choose_start(scene, render, err)))
         return false;
     if (opts->loop)
         render->loop = wer_loop_of(render, render->frames);

@@ -12,20 +12,62 @@
 #define WORTH_THE_RANGE 0.1 // of misfit
 #define UNSEEN 0.005        // MAD
 
-enum { PROBE_SIDE = 64 };
+enum { PROBE_SIDE = 256, PROBE_FRAMES = 30 };
 
 struct wer_loop wer_loop_of(const struct wer_render_opts *opts, int64_t frames)
 {
     return (struct wer_loop){ opts->start, (double)frames * opts->speed * opts->fps.den / opts->fps.num };
 }
 
-bool wer_seam_choose_length(struct wer_scene *scene, struct wer_render_opts *opts, struct wer_error *err)
+static double difference(const struct wer_image *kept, const struct wer_picture *picture)
+{
+    return wer_compare(&(struct wer_picture){ kept->pixels, kept->width, kept->height, false }, picture).mad;
+}
+
+static void keep(struct wer_image *image, const struct wer_picture *picture)
+{
+    memcpy(image->pixels, picture->pixels, wer_format_bytes(WER_RGBA8, image->width, image->height));
+}
+
+// A small renderer of the loop, from this long after its start.
+static struct wer_renderer *open_probe(struct wer_scene *scene, const struct wer_render_opts *opts,
+                                       double after, struct wer_error *err)
 {
     struct wer_render_opts small = *opts;
-    small.width = small.height = PROBE_SIDE;
     small.loop = wer_loop_of(opts, opts->frames);
-    small.sound = false;
-    struct wer_renderer *probe = wer_renderer_create(scene, &small, err);
+    small.start += after;
+    small.width = small.height = 0;
+    small.longer_side = PROBE_SIDE;
+    small.frames = PROBE_FRAMES;
+    small.native_size = small.sound = false;
+    return wer_renderer_create(scene, &small, err);
+}
+
+bool wer_seam_choose_start(struct wer_scene *scene, struct wer_render_opts *opts, struct wer_error *err)
+{
+    struct wer_renderer *probe = open_probe(scene, opts, wer_loop_of(opts, opts->frames).seconds, err);
+    struct wer_image last = { 0 };
+    double calmest = INFINITY, first = opts->start;
+    bool ok = probe != NULL;
+    for (int frame = 0; ok && frame < PROBE_FRAMES && calmest > 0; frame++) {
+        struct wer_picture picture;
+        if (!(ok = wer_renderer_next(probe, &picture, err) &&
+                   (frame > 0 || wer_image_alloc(&last, picture.width, picture.height, WER_RGBA8, err))))
+            break;
+        double change = frame > 0 ? difference(&last, &picture) : INFINITY;
+        if (change < calmest)
+            opts->start = first + wer_loop_of(opts, frame).seconds;
+        calmest = fmin(change, calmest);
+        keep(&last, &picture);
+    }
+    wer_image_free(&last);
+    wer_renderer_destroy(&probe);
+    return ok;
+}
+
+bool wer_seam_choose_length(struct wer_scene *scene, struct wer_render_opts *opts, struct wer_error *err)
+{
+    struct wer_renderer *probe = open_probe(scene, opts, 0, err);
     if (!probe)
         return false;
     int64_t wanted = opts->frames, range = (int64_t)((double)wanted * LENGTH_RANGE);
@@ -55,16 +97,6 @@ bool wer_seam_open(struct wer_seam *seam, struct wer_scene *scene, const struct 
            wer_image_alloc(&seam->last, opts->width, opts->height, WER_RGBA8, err) &&
            wer_image_alloc(&seam->blended, opts->width, opts->height, WER_RGBA8, err) &&
            (seam->beyond = wer_renderer_create(scene, &beyond, err));
-}
-
-static double difference(const struct wer_image *kept, const struct wer_picture *picture)
-{
-    return wer_compare(&(struct wer_picture){ kept->pixels, kept->width, kept->height, false }, picture).mad;
-}
-
-static void keep(struct wer_image *image, const struct wer_picture *picture)
-{
-    memcpy(image->pixels, picture->pixels, wer_format_bytes(WER_RGBA8, image->width, image->height));
 }
 
 WER_VECTORISED static void blend(uint8_t *restrict pixels, const uint8_t *restrict towards, size_t size,

@@ -35,3 +35,6 @@ void wer_seam_free(struct wer_seam *seam);
 // Sets the frames of `opts` to the count, within a fifth of what it is, in which most of the scene comes
 // round.
 bool wer_seam_choose_length(struct wer_scene *scene, struct wer_render_opts *opts, struct wer_error *err);
+
+// Moves the start on to the calmest of the next few frames, where a player's pause at the seam shows least.
+bool wer_seam_choose_start(struct wer_scene *scene, struct wer_render_opts *opts, struct wer_error *err);

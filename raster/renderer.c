@@ -15,7 +15,9 @@ struct wer_renderer {
     struct wer_engine *engine;
     struct wer_render_opts opts;
     double frame_seconds; // of scene time
-    int64_t moments;      // that are drawn for each frame; more than 1 only with feedback
+    int64_t moments;      // to each frame; those between frames are drawn only with feedback
+    bool feeds_back;
+    int64_t loads_seen;
     int64_t next_frame;
 
     // What the engine stands at. Moment n * moments is frame n; those below 0 lead up to the start.
@@ -31,36 +33,48 @@ static double moment_seconds(const struct wer_renderer *r, int64_t moment)
     return r->opts.start + (double)moment * r->frame_seconds / (double)r->moments;
 }
 
-static bool go_to(struct wer_renderer *r, int64_t moment, struct wer_error *err)
+static bool tick_to(struct wer_renderer *r, int64_t moment, struct wer_error *err)
+{
+    int64_t time = llround(moment_seconds(r, moment) * (double)WER_SECOND);
+    r->moment = moment;
+    return (!r->opts.cancel || !*r->opts.cancel || wer_fail(err, WER_E_SYSTEM, "interrupted")) &&
+           wer_engine_tick(r->engine, WER_MAX(time - r->engine->time, 0), err);
+}
+
+static bool describe(struct wer_renderer *r, struct wer_error *err)
+{
+    r->loads_seen = r->engine->loads;
+    if (!(r->described = wer_engine_draw(r->engine, err)))
+        return false;
+    if (!r->feeds_back && wer_frame_feeds_back(r->described)) {
+        r->feeds_back = true;
+        r->engine->config.frame_seconds = r->frame_seconds / (double)r->moments;
+        return describe(r, err);
+    }
+    if (r->opts.loop.seconds > 0)
+        wer_retime(r->engine, &r->pass_speeds);
+    r->any_layer |= r->described->placements.count > 0;
+    return true;
+}
+
+// Describes the next moment that must be drawn: that of the next frame, unless frames depend on those before
+// them. Whatever has newly loaded may make them do so.
+static bool advance(struct wer_renderer *r, struct wer_error *err)
 {
     // CPU time, since the driver's threads are busy meanwhile and may push this one aside.
     double started = wer_thread_seconds();
-    int64_t time = llround(moment_seconds(r, moment) * (double)WER_SECOND);
-    bool ok = true;
-    do { // a second at a time, so that a long skip can be cancelled
-        ok = (!r->opts.cancel || !*r->opts.cancel || wer_fail(err, WER_E_SYSTEM, "interrupted")) &&
-             wer_engine_tick(r->engine, WER_CLAMP(time - r->engine->time, 0, WER_SECOND), err);
-    } while (ok && r->engine->time < time);
-    r->moment = moment;
-    r->described = ok ? wer_engine_draw(r->engine, err) : NULL;
-    if (r->described && r->opts.loop.seconds > 0)
-        wer_retime(r->engine, &r->pass_speeds);
-    r->any_layer |= r->described && r->described->placements.count > 0;
+    int64_t goal = r->next_frame * r->moments,
+            stride = (int64_t)fmax(1 / (FEEDBACK_RATE * r->frame_seconds), 1);
+    bool ok;
+    do {
+        ok =
+            tick_to(r, r->feeds_back || r->loads_seen < 0 ? r->moment + 1 : WER_MIN(r->moment + stride, goal),
+                    err) &&
+            (!(r->moment == goal || r->feeds_back || r->loads_seen != r->engine->loads) || describe(r, err));
+    } while (ok && r->moment < goal && !r->feeds_back);
+    r->described = ok ? r->described : NULL;
     r->simulate_seconds += wer_thread_seconds() - started;
-    return r->described != NULL;
-}
-
-// Describing time 0 loads the scene, and shows whether frames depend on those before them.
-static bool go_to_first_moment(struct wer_renderer *r, struct wer_error *err)
-{
-    const struct wer_frame *opening = wer_engine_draw(r->engine, err);
-    if (!opening)
-        return false;
-    if (!wer_frame_feeds_back(opening))
-        return go_to(r, 0, err);
-    r->moments = (int64_t)fmax(ceil(r->frame_seconds * FEEDBACK_RATE - 1e-9), 1);
-    r->engine->config.frame_seconds = r->frame_seconds / (double)r->moments;
-    return go_to(r, -(int64_t)floor(r->opts.start / r->engine->config.frame_seconds + 1e-6), err);
+    return ok;
 }
 
 static bool check_options(const struct wer_render_opts *opts, struct wer_error *err)
@@ -71,7 +85,7 @@ static bool check_options(const struct wer_render_opts *opts, struct wer_error *
                         "the rate and the frame count must be above 0, the speed at least 0.001, and the "
                         "start not below 0");
     double end = opts->start + (double)(opts->frames - 1) * opts->speed * opts->fps.den / opts->fps.num;
-    return end <= WER_MAX_SECONDS ||
+    return (end <= WER_MAX_SECONDS && opts->speed * opts->fps.den / opts->fps.num <= WER_MAX_SECONDS) ||
            wer_fail(err, WER_E_LIMIT, "the clip ends past the limit of %d s of scene time", WER_MAX_SECONDS);
 }
 
@@ -83,7 +97,9 @@ static bool set_up(struct wer_renderer *r, struct wer_scene *scene, const struct
         return false;
     *r = (struct wer_renderer){ .opts = *opts,
                                 .frame_seconds = opts->speed * opts->fps.den / opts->fps.num,
-                                .moments = 1 };
+                                .loads_seen = -1 };
+    r->moments = (int64_t)fmax(ceil(r->frame_seconds * FEEDBACK_RATE - 1e-9), 1);
+    r->moment = -(int64_t)floor(opts->start / r->frame_seconds * (double)r->moments + 1e-6) - 1;
     r->opts.width = size[0];
     r->opts.height = size[1];
     if (!(r->rasteriser = wer_rasteriser_create(&r->opts, &scene->diags, err)))
@@ -91,7 +107,7 @@ static bool set_up(struct wer_renderer *r, struct wer_scene *scene, const struct
     struct wer_engine_config config = { scene, r->opts, wer_rasteriser_compiler(r->rasteriser),
                                         r->frame_seconds };
     return (r->engine = wer_engine_create(&config, err)) && wer_add_builtin_plugins(r->engine, err) &&
-           wer_engine_start(r->engine, err) && go_to_first_moment(r, err);
+           wer_engine_start(r->engine, err) && advance(r, err);
 }
 
 struct wer_renderer *wer_renderer_create(struct wer_scene *scene, const struct wer_render_opts *opts,
@@ -106,7 +122,7 @@ struct wer_renderer *wer_renderer_create(struct wer_scene *scene, const struct w
 static bool draw_up_to_next_frame(struct wer_renderer *r, struct wer_error *err)
 {
     while (r->moment < r->next_frame * r->moments)
-        if (!wer_rasteriser_draw(r->rasteriser, r->described, false, err) || !go_to(r, r->moment + 1, err))
+        if (!wer_rasteriser_draw(r->rasteriser, r->described, false, err) || !advance(r, err))
             return false;
     return true;
 }
@@ -118,7 +134,7 @@ bool wer_renderer_next(struct wer_renderer *r, struct wer_picture *picture, stru
     if (!draw_up_to_next_frame(r, err) || !wer_rasteriser_draw(r->rasteriser, r->described, true, err))
         return false;
     // The next moment is simulated while this one is being rasterised.
-    if (++r->next_frame < r->opts.frames && !go_to(r, r->moment + 1, err))
+    if (++r->next_frame < r->opts.frames && !advance(r, err))
         return false;
     return wer_rasteriser_read(r->rasteriser, picture, err);
 }
@@ -132,7 +148,7 @@ bool wer_renderer_sound(struct wer_renderer *r, struct wer_samples *sound, struc
         return true;
     // A frame's sound lasts until the next begins.
     if (!(r->next_frame < r->opts.frames ? draw_up_to_next_frame(r, err)
-                                         : go_to(r, r->next_frame * r->moments, err)))
+                                         : tick_to(r, r->next_frame * r->moments, err)))
         return false;
     *sound = wer_mix_take(r->engine, r->next_frame - 1);
     return true;
@@ -143,7 +159,7 @@ bool wer_renderer_skip_to(struct wer_renderer *r, int64_t frame, struct wer_erro
     if (frame < r->next_frame || frame >= r->opts.frames || !r->described)
         return wer_fail(err, WER_E_USAGE, "the renderer has no such frame to come");
     r->next_frame = frame;
-    return wer_frame_feeds_back(r->described) || go_to(r, frame * r->moments, err);
+    return r->feeds_back || r->moment == frame * r->moments || advance(r, err);
 }
 
 double wer_renderer_loop_misfit(const struct wer_renderer *r, double seconds)

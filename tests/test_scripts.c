@@ -291,6 +291,59 @@ static void a_moving_value_is_drawn_at_the_frames_time_but_a_jump_is_not_smeared
     ASSERT_NEAR(live_vector(run_until(engine, 0.99), 1, "origin").x, 590, 1e-3);
 }
 
+static void a_mesh_that_a_script_makes_is_drawn_and_changed(void **state)
+{
+    (void)state;
+    put_material("plain", "'shader': 'flat'");
+    put_scene(40, 40, "",
+              TEXT("{'visible': {%s}}",
+                   script_of("const square = s => new Float32Array([0, 0, 0, s, 0, 0, s, s, 0, 0, s, 0]);"
+                             "const data = thisScene.createModelData({ shapes: [{ vertexBuffer: square(10), "
+                             "indexBuffer: new Uint16Array([0, 1, 2, 0, 2, 3]),"
+                             "vertexFormat: [IModelData.POSITION], material: "
+                             "engine.registerAsset('materials/plain.json') }] });"
+                             "thisScene.createLayer({ model: data, origin: new Vec3(5, 5, 0) });"
+                             "engine.setTimeout(() => data.applyData({ vertexBuffer: square(20) }), 100);")));
+    struct wer_render_opts opts = still_options();
+    struct shot shot = shoot_with(&opts);
+    ASSERT_BOX(&shot, 5, 25, 14, 34);
+    opts.start = 1;
+    shot = shoot_with(&opts);
+    ASSERT_BOX(&shot, 5, 15, 24, 34);
+}
+
+static void skipping_ahead_gives_the_frame_of_a_longer_run(void **state)
+{
+    (void)state;
+    put_particles("trail", "'flags': 1, 'emitter': [{'name': 'boxrandom', 'rate': 30, 'distancemax': 0}], "
+                           "'initializer': [" FIXED("sizerandom", 9) "]");
+    put_effect("echo", NULL,
+               FRAGMENT_INPUTS
+               "uniform sampler2D g_Texture1; // {\"default\": \"_rt_MipMappedFrameBuffer\"}\n"
+               "void main() { gl_FragColor = mix(texSample2D(g_Texture0, v_TexCoord), "
+               "texSample2D(g_Texture1, v_TexCoord), 0.9); }");
+    const char *late = script_of("export const update = () => engine.runtime > 0.31;");
+    put_scene(
+        64, 64, "",
+        TEXT("{'particle': 'particles/trail.json', 'visible': {%s}, 'origin': {%s}},"
+             "{'image': 'models/util/fullscreenlayer.json', 'effects': [{'file': 'effects/echo.json', "
+             "'visible': {%s}}]}",
+             late,
+             script_of("export const update = () => new Vec3(64 * Math.random(), 60 * engine.runtime, 0);"),
+             late));
+    struct wer_render_opts opts = still_options();
+    opts.fps.num = 25;
+    opts.frames = 23;
+    struct shot played = shoot_with(&opts);
+    opts.frames = 1;
+    opts.start = 22 / 25.0;
+    struct shot skipped = shoot_with(&opts);
+    assert_int_equal(wer_compare(&played.picture, &skipped.picture).max, 0);
+    opts.seed = 1;
+    skipped = shoot_with(&opts);
+    assert_true(wer_compare(&played.picture, &skipped.picture).max > 10);
+}
+
 static void a_failing_script_is_named_once_and_the_rest_run(void **state)
 {
     (void)state;
@@ -335,6 +388,8 @@ int main(void)
         TEST(properties_reach_a_script_in_the_documented_order),
         TEST(effects_and_materials_are_switched_and_set),
         TEST(a_moving_value_is_drawn_at_the_frames_time_but_a_jump_is_not_smeared),
+        TEST(a_mesh_that_a_script_makes_is_drawn_and_changed),
+        TEST(skipping_ahead_gives_the_frame_of_a_longer_run),
         TEST(a_failing_script_is_named_once_and_the_rest_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,6 +18,7 @@ function startTimer(callback, delay, repeats) {
     let due = steps + period;
     const cancel = () => void ticking.delete(timer);
     const timer = {
+        script: running,
         tick() {
             if (steps < due - 1e-6 || !ticking.has(timer))
                 return;
@@ -169,6 +170,10 @@ function enter(command, cause) {
     } else if (running) {
         running.reported = false;
         running.report(`: ${cause}`);
+        running.exports = {};
+        for (const item of ticking)
+            if (item.script === running)
+                ticking.delete(item);
         running.dropped = true;
     } else {
         host.report(0, `scripts: ${cause}`);

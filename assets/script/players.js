@@ -50,7 +50,7 @@ function findTimeline(belongs, name) {
     return own.find(timeline => timeline.name === name) ?? own.find(timeline => timeline.key === name) ?? null;
 }
 
-/** @type {Set<{tick(): void}>} those that have something to do in each step */
+/** @type {Set<{tick(): void, script?: Script | null}>} those that have something to do in each step */
 const ticking = new Set();
 
 /** It follows the texture's shared clock until it is driven, and then tells the layer which frame to show. */

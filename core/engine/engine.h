@@ -57,7 +57,7 @@ struct wer_engine {
     bool more_to_adopt;
     enum wer_stage stage; // that is running, or ran last
 
-    bool feeds_back;                  // something has loaded that uses the frame before
+    int64_t loads;                    // of layers and effects, so far
     WER_LIST(struct wer_fit_of) fits; // to the loop
 
     WER_LIST(wer_plugin) plugins;

@@ -74,6 +74,7 @@ static void load_or_report(struct wer_engine *engine, const struct wer_object *o
     struct wer_error err;
     link->label = wer_arena_printf(&engine->arena, "%s: %s", object->label, file);
     link->state = WER_LINK_BROKEN;
+    engine->loads++;
     if (!load_link(engine, link->instance, combo, link,
                    &err)) // with no layer's name, so that it is said once
         wer_report(&engine->config.scene->diags, WER_DIAG_EFFECT_SKIPPED, "effect %s: %s", file, err.message);

@@ -98,6 +98,7 @@ static void load_layer(struct wer_engine *engine, struct wer_layers *self, struc
         return;
     }
     layer->state = WER_LAYER_READY;
+    engine->loads++;
     layer->own_blend = layer->look.blend;
     read_layer(engine, self, layer);
 }

@@ -161,5 +161,6 @@ bool wer_objects_plugin(struct wer_engine *engine, struct wer_error *err)
         if (add_node(engine, self, &scene->objects.items[i], err) == WER_NONE)
             return false;
     return wer_engine_add_system(engine, WER_STAGE_START, place_nodes, self, err) &&
+           wer_engine_add_system(engine, WER_STAGE_STEP, place_nodes, self, err) &&
            wer_engine_add_system(engine, WER_STAGE_DRAW, place_nodes, self, err);
 }

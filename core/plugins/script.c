@@ -52,6 +52,12 @@ static void enter(struct wer_engine *engine, struct scripts *self, const char *c
             wer_report(&engine->config.scene->diags, WER_DIAG_SCRIPT_FAILED,
                        "all scripts are dropped, after a third was %s", cause.message);
     }
+    if (self->stops < MOST_STOPS && wer_vm_is_overweight(self->vm)) {
+        self->stops = MOST_STOPS;
+        wer_report(&engine->config.scene->diags, WER_DIAG_SCRIPT_FAILED,
+                   "all scripts are dropped: together they keep more than the limit of %d MB",
+                   WER_MAX_SCRIPT_MEGABYTES);
+    }
 }
 
 static bool adopt(struct wer_engine *engine, void *state, struct wer_error *err)

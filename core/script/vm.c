@@ -161,11 +161,6 @@ static double peak_megabytes(void)
     return getrusage(RUSAGE_SELF, &usage) == 0 ? (double)usage.ru_maxrss / 1024 : 0;
 }
 
-static void fail_for_memory(struct wer_error *err)
-{
-    wer_set_error(err, WER_E_LIMIT, "stopped at the limit of %d MB for scripts", WER_MAX_SCRIPT_MEGABYTES);
-}
-
 static bool should_stop(JSContextRef context, void *user)
 {
     struct wer_vm *vm = user;
@@ -173,7 +168,8 @@ static bool should_stop(JSContextRef context, void *user)
         wer_set_error(&vm->stopped, WER_E_LIMIT, "stopped at the limit of %d s for scripts",
                       WER_MAX_SCRIPT_SECONDS);
     else if (peak_megabytes() - vm->peak_entered > WER_MAX_SCRIPT_MEGABYTES)
-        fail_for_memory(&vm->stopped);
+        wer_set_error(&vm->stopped, WER_E_LIMIT, "stopped at the limit of %d MB for scripts",
+                      WER_MAX_SCRIPT_MEGABYTES);
     else // the watchdog barks once for each time that it is set
         vm->js.JSContextGroupSetExecutionTimeLimit(vm->js.JSContextGetGroup(context), CHECK_SECONDS,
                                                    should_stop, vm);
@@ -181,7 +177,7 @@ static bool should_stop(JSContextRef context, void *user)
 }
 
 // Weighing the heap is slow, so it waits until the process has grown.
-static bool is_overweight(struct wer_vm *vm)
+bool wer_vm_is_overweight(struct wer_vm *vm)
 {
     static const char *const parts[] = { "heapSize", "extraMemorySize" };
     if (peak_megabytes() < vm->peak_weighed + WER_MAX_SCRIPT_MEGABYTES / 2.0)
@@ -216,11 +212,11 @@ static JSValueRef call_function(struct wer_vm *vm, JSObjectRef function, size_t 
     JSValueRef result =
         vm->js.JSObjectCallAsFunction(vm->context, function, NULL, count, arguments, &exception);
     vm->allowance -= wer_thread_seconds() - vm->entered;
-    if (vm->stopped.status == WER_OK && is_overweight(vm))
-        fail_for_memory(&vm->stopped);
-    if (vm->stopped.status != WER_OK)
+
+    if (vm->stopped.status != WER_OK) {
         *err = vm->stopped;
-    else if (exception)
+        vm->peak_weighed = peak_megabytes(); // what the culprit took is not held against the rest
+    } else if (exception)
         wer_set_error(err, WER_E_INPUT, "%s", text_of(vm, exception));
     return exception || vm->stopped.status != WER_OK ? NULL : result;
 }

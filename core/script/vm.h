@@ -30,8 +30,11 @@ struct wer_native {
 struct wer_vm *wer_vm_create(struct wer_arena *arena, const char *program,
                              const struct wer_native *const *natives, void *host, struct wer_error *err);
 
-// Fails with WER_E_LIMIT if it had to be stopped, and can then be entered again.
+// Fails if it had to be stopped, and can then be entered again.
 bool wer_vm_enter(struct wer_vm *vm, const char *command, const char *detail, struct wer_error *err);
+
+// Whether what scripts keep between runs is past the limit.
+bool wer_vm_is_overweight(struct wer_vm *vm);
 
 // Adds to the time that scripts may take, up to the limit for one run.
 void wer_vm_grant(struct wer_vm *vm, double seconds);
