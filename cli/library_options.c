@@ -29,6 +29,8 @@ const struct choice library_options[] = {
     { "max-tile", "LEVELS", JUDGES, NUMBER, AT(thresholds.tile_mad), "in the worst 32x32 tile (1.5)" },
     { "max-p99", "LEVELS", JUDGES, NUMBER, AT(thresholds.p99), "for 99% of the pixels (3)" },
     { "max-pixel", "LEVELS", JUDGES, NUMBER, AT(thresholds.max), "for any one pixel (48)" },
+    { "max-bias", "LEVELS", JUDGES, NUMBER, AT(thresholds.bias),
+      "brighter or darker, where anything differs (1.5)" },
     { "max-sharpness", "PERCENT", JUDGES, NUMBER, AT(thresholds.sharpness), "change in sharpness (2)" },
     { "max-luma", "LEVELS", JUDGES, NUMBER, AT(thresholds.luma_p99),
       "change in the 99th percentile of luma (2)" },

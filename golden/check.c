@@ -196,8 +196,10 @@ static const char *explain_change(struct check *c, const char *lead)
         cJSON *json = wer_put_object(arena, c->row, "culprit");
         wer_put_text(arena, json, "label", culprit.label);
         wer_put_text(arena, json, "change", culprit.change);
-        lead =
-            wer_arena_printf(arena, "%s; first at %s (%s)", lead ? lead : "", culprit.label, culprit.change);
+        wer_put_text(arena, json, "effect", culprit.effect);
+        lead = wer_arena_printf(arena, "%s; first at %s (%s%s%s)", lead ? lead : "", culprit.label,
+                                culprit.change, culprit.effect ? ", with " : "",
+                                culprit.effect ? culprit.effect : "");
     }
     const char *differs = wer_put_differences(arena, c->row, c->golden.manifest, c->sitting.manifest);
     return wer_arena_printf(arena, "%s; %s%s", lead ? lead : "",

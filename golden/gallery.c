@@ -56,7 +56,7 @@ static void print_card(FILE *out, const cJSON *row)
     fputs("<small>", out);
     wer_print_markup(out, wer_json_string(row, "name"));
     if (file)
-        fprintf(out, " · %.0f×%.0f · %.1f MB", wer_json_number(row, "width"), wer_json_number(row, "height"),
+        fprintf(out, " · %.0f×%.0f · %.2f MB", wer_json_number(row, "width"), wer_json_number(row, "height"),
                 wer_json_number(row, "bytes") / 1e6);
     fputs("</small><small>", out);
     wer_print_markup(out, wer_json_string(row, "reason"));

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LEAST_BIASED_SHARE 0.001
+
 enum { TILE = 32, LUMA_UNIT = 5000, LEAST_PIXELS_TO_SHARE = 1 << 20 };
 
 // Finds a 99th percentile. Only the top hundredth decides it, so values are no longer counted once they are
@@ -49,6 +51,7 @@ struct band {
     const struct wer_picture *a, *b;
     int top, bottom;
     int64_t colour, alpha, squares;
+    int64_t rise, differing; // over the values of all four channels
     struct top largest;
     struct wer_difference worst;          // only its maxima
     uint8_t differences[TILE * TILE * 4]; // of one tile
@@ -62,14 +65,18 @@ static inline uint32_t larger(uint32_t a, uint32_t b)
 WER_VECTORISED static void add_tile(struct band *band, int left, int top, int width, int height)
 {
     uint8_t *restrict differences = band->differences, max = 0;
-    int count = 0;
+    int count = 0, rise = 0;
     for (int y = top; y < top + height; y++, count += width * 4) {
         size_t start = ((size_t)y * band->a->width + left) * 4;
         const uint8_t *a = band->a->pixels + start, *b = band->b->pixels + start;
         __builtin_prefetch(a + 8 * TILE);
         __builtin_prefetch(b + 8 * TILE);
-        for (int i = 0; i < width * 4; i++)
+        int16_t row_rise = 0;
+        for (int i = 0; i < width * 4; i++) {
             differences[count + i] = (uint8_t)(WER_MAX(a[i], b[i]) - WER_MIN(a[i], b[i]));
+            row_rise = (int16_t)(row_rise + b[i] - a[i]);
+        }
+        rise += row_rise;
     }
     for (int i = 0; i < count; i++)
         max = WER_MAX(max, differences[i]);
@@ -77,6 +84,9 @@ WER_VECTORISED static void add_tile(struct band *band, int left, int top, int wi
         return;
 
     uint32_t all = 0, squares = 0, alpha = 0, alpha_squares = 0;
+    uint16_t differing = 0;
+    for (int i = 0; i < count; i++)
+        differing += differences[i] != 0;
     for (int i = 0; i < count; i++) {
         all += differences[i];
         squares += differences[i] * differences[i];
@@ -92,6 +102,8 @@ WER_VECTORISED static void add_tile(struct band *band, int left, int top, int wi
     double mad = (all - alpha) / (3.0 * width * height);
     band->colour += all - alpha;
     band->alpha += alpha;
+    band->rise += rise;
+    band->differing += differing;
     band->squares += squares - alpha_squares;
     worst->max = WER_MAX(worst->max, max);
     worst->worst_tile_alpha_mad = fmax(worst->worst_tile_alpha_mad, (double)alpha / (width * height));
@@ -132,6 +144,8 @@ struct wer_difference wer_compare(const struct wer_picture *a, const struct wer_
     result.p99 = upper.largest.floor;
     result.mad = (double)(upper.colour + lower.colour) / (3 * pixels);
     result.alpha_mad = (double)(upper.alpha + lower.alpha) / pixels;
+    result.bias = (double)(upper.rise + lower.rise) /
+                  fmax((double)(upper.differing + lower.differing), LEAST_BIASED_SHARE * 4 * pixels);
     result.psnr = 10 * log10(255.0 * 255 * 3 * pixels / (double)(upper.squares + lower.squares));
     return result;
 }

@@ -72,12 +72,14 @@ const char *wer_file_name_for(struct wer_arena *arena, const char *name)
                             XXH3_64bits(name, strlen(name)) >> 16);
 }
 
-// Controls become spaces, and each of `special` a numbered entity.
-static void print_with_entities(FILE *out, const char *text, const char *special)
+// Controls become spaces, each of `special` a numbered entity, and each of `escaped` gets a backslash.
+static void print_with_entities(FILE *out, const char *text, const char *special, const char *escaped)
 {
     for (const char *c = text; *c; c += WER_MAX(control_length(c), 1)) {
         if (strchr(special, *c))
             fprintf(out, "&#%d;", *c);
+        else if (strchr(escaped, *c))
+            fprintf(out, "\\%c", *c);
         else
             fputc(control_length(c) ? ' ' : *c, out);
     }
@@ -85,12 +87,12 @@ static void print_with_entities(FILE *out, const char *text, const char *special
 
 void wer_print_markup(FILE *out, const char *text)
 {
-    print_with_entities(out, text, "&<>\"'");
+    print_with_entities(out, text, "&<>\"'", "");
 }
 
 void wer_print_markdown(FILE *out, const char *text)
 {
-    print_with_entities(out, text, "&<>\\`*_[]|~$@#!");
+    print_with_entities(out, text, "&<>|", "\\`*_[]~$");
 }
 
 void wer_print_shell_word(FILE *out, const char *text)

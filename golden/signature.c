@@ -95,6 +95,15 @@ static const cJSON *first_part(const cJSON *parts)
     return cJSON_IsObject(parts) ? parts->child : NULL;
 }
 
+// An effect's label is its layer's, a colon and its file.
+static const char *first_effect(const cJSON *layer)
+{
+    const char *next = layer->next ? layer->next->string : "";
+    size_t length = strlen(layer->string);
+    return wer_starts_with(next, layer->string) && wer_starts_with(next + length, ": ") ? next + length + 2
+                                                                                        : NULL;
+}
+
 struct wer_culprit wer_find_culprit(const cJSON *golden_parts, const cJSON *parts)
 {
     const cJSON *was = first_part(golden_parts), *is = first_part(parts);
@@ -112,11 +121,11 @@ struct wer_culprit wer_find_culprit(const cJSON *golden_parts, const cJSON *part
     for (was = first_part(golden_parts), is = first_part(parts); was != parting;
          was = was->next, is = is->next)
         if (distance(was, is) > least || (same_parts && isnan(distance(was, is))))
-            return (struct wer_culprit){ was->string, "changed" };
+            return (struct wer_culprit){ was->string, "changed", NULL };
     if (parting && !wer_json_get(parts, parting->string))
-        return (struct wer_culprit){ parting->string, "gone" };
+        return (struct wer_culprit){ parting->string, "gone", first_effect(parting) };
     if (arrival)
         return (struct wer_culprit){ arrival->string,
-                                     wer_json_get(golden_parts, arrival->string) ? "moved" : "new" };
+                                     wer_json_get(golden_parts, arrival->string) ? "moved" : "new", NULL };
     return (struct wer_culprit){ 0 };
 }

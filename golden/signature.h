@@ -24,6 +24,8 @@ bool wer_sign_pass(void *signer, const struct wer_seen_pass *pass, struct wer_er
 struct wer_culprit {
     const char *label;  // NULL if no part differs
     const char *change; // "gone", "new", "moved" or "changed"
+    const char
+        *effect; // the first of a layer that is gone, since some layers go when their effects do; or NULL
 };
 
 struct wer_culprit wer_find_culprit(const cJSON *golden_parts, const cJSON *parts);

@@ -11,7 +11,6 @@
 #include "golden/pictures.h"
 
 #include <fnmatch.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -31,6 +30,7 @@ struct trace {
     struct wer_arena arena;
     const char *folder, *title;
     WER_LIST(struct pass) passes;
+    double time; // of the scene
     int worst;
 };
 
@@ -43,6 +43,15 @@ static double sharpness_of(const struct wer_picture *picture)
 static double loss_of(const struct pass *pass)
 {
     return pass->before >= LEAST_SHARPNESS ? 100 * (1 - pass->after / pass->before) : NAN;
+}
+
+// Additive sprites leave none, and their light would not show.
+static bool has_alpha(const struct wer_picture *picture)
+{
+    for (size_t i = 3, size = wer_format_bytes(WER_RGBA8, picture->width, picture->height); i < size; i += 4)
+        if (picture->pixels[i])
+            return true;
+    return false;
 }
 
 static bool see(void *user, const struct wer_seen_pass *seen, struct wer_error *err)
@@ -65,8 +74,9 @@ static bool see(void *user, const struct wer_seen_pass *seen, struct wer_error *
         !WER_APPEND(arena, &trace->passes, pass))
         return wer_fail_memory(err);
     struct wer_bytes png;
-    bool ok = wer_make_png(&scratch, &seen->picture, seen->of_layer, &png, err) &&
-              wer_write_file(wer_path(&scratch, trace->folder, pass.file), png.data, png.size, err);
+    bool ok =
+        wer_make_png(&scratch, &seen->picture, seen->of_layer && has_alpha(&seen->picture), &png, err) &&
+        wer_write_file(wer_path(&scratch, trace->folder, pass.file), png.data, png.size, err);
     wer_arena_free(&scratch);
     return ok;
 }
@@ -93,12 +103,12 @@ static int find_worst(const struct trace *trace)
     return worst;
 }
 
-static bool write_json(struct trace *trace, int64_t frame, struct wer_error *err)
+static bool write_json(struct trace *trace, struct wer_error *err)
 {
     struct wer_arena *arena = &trace->arena;
     cJSON *json = wer_new_object(arena);
     wer_put_number(arena, json, "version", TRACE_VERSION);
-    wer_put_number(arena, json, "frame", (double)frame);
+    wer_put_number(arena, json, "time", trace->time);
     wer_put_number(arena, json, "worst_pass", trace->worst < 0 ? NAN : (double)trace->worst);
     cJSON *list = wer_put_array(arena, json, "passes");
     for (const struct pass *pass = trace->passes.items; pass < trace->passes.items + trace->passes.count;
@@ -142,7 +152,7 @@ static void print_pass(FILE *out, const struct pass *pass, int number)
     fputc('\n', out);
 }
 
-static bool write_page(struct trace *trace, int64_t frame, struct wer_error *err)
+static bool write_page(struct trace *trace, struct wer_error *err)
 {
     struct wer_staged page;
     if (!wer_staged_open(&page, wer_path(&trace->arena, trace->folder, "index.html"), err))
@@ -151,7 +161,7 @@ static bool write_page(struct trace *trace, int64_t frame, struct wer_error *err
     wer_page_begin(out, trace->title);
     fputs("<main class=\"sheet\"><h1>", out);
     wer_print_markup(out, trace->title);
-    fprintf(out, "</h1>\n<p>Frame %" PRId64 ", in %d passes. ", frame, trace->passes.count);
+    fprintf(out, "</h1>\n<p>The frame at %g s, in %d passes. ", trace->time, trace->passes.count);
     if (trace->worst >= 0) {
         fprintf(out, "The most sharpness, %.0f%%, is lost in <a href=\"#pass-%d\">pass %d</a>: ",
                 loss_of(&trace->passes.items[trace->worst]), trace->worst, trace->worst);
@@ -185,7 +195,9 @@ bool wer_trace(struct wer_scene *scene, const struct wer_render_opts *opts, int6
                struct wer_trace_summary *summary, struct wer_error *err)
 {
     const char *title = wer_json_text(scene->wallpaper.project, "title");
-    struct trace trace = { .folder = folder };
+    struct trace trace = { .folder = folder,
+                           .time =
+                               opts->start + (double)frame * opts->speed * opts->fps.den / opts->fps.num };
     trace.title = wer_valid_utf8(&trace.arena, title ? title : scene->wallpaper.source);
     struct wer_render_opts watched = *opts;
     watched.observer = &(struct wer_observer){ see, &trace, true };
@@ -197,7 +209,7 @@ bool wer_trace(struct wer_scene *scene, const struct wer_render_opts *opts, int6
     wer_renderer_destroy(&renderer);
 
     trace.worst = find_worst(&trace);
-    if ((ok = ok && write_json(&trace, frame, err) && write_page(&trace, frame, err)))
+    if ((ok = ok && write_json(&trace, err) && write_page(&trace, err)))
         wer_folder_sweep(folder, is_from_longer_trace, &trace);
     *summary = (struct wer_trace_summary){ .passes = trace.passes.count, .worst_pass = trace.worst };
     if (trace.worst >= 0) {

@@ -11,7 +11,7 @@
 struct wer_thresholds wer_threshold_defaults(void)
 {
     return (struct wer_thresholds){
-        .mad = 1, .p99 = 3, .max = 48, .tile_mad = 1.5, .sharpness = 2, .luma_p99 = 2
+        .mad = 1, .p99 = 3, .max = 48, .tile_mad = 1.5, .bias = 1.5, .sharpness = 2, .luma_p99 = 2
     };
 }
 
@@ -49,6 +49,9 @@ static void judge_difference(struct wer_comparison *c, const struct wer_threshol
         wer_add_reason(c, "1%% of pixels differ by %d levels or more, over %g", d->p99, most->p99);
     if (exceeds(c, d->max, most->max))
         wer_add_reason(c, "a pixel differs by %d levels, over %g", d->max, most->max);
+    if (exceeds(c, fabs(d->bias), most->bias))
+        wer_add_reason(c, "what differs is %.2f levels %s on average, over %g", fabs(d->bias),
+                       d->bias < 0 ? "darker" : "brighter", most->bias);
     if (exceeds(c, d->worst_tile_alpha_mad, most->tile_mad) || exceeds(c, d->alpha_mad, most->mad))
         wer_add_reason(c, "alpha differs by %.2f levels on average, and by %.2f in its worst tile",
                        d->alpha_mad, d->worst_tile_alpha_mad);
@@ -109,6 +112,7 @@ void wer_put_comparison(struct wer_arena *arena, cJSON *object, const struct wer
     wer_put_number(arena, object, "mad", d->mad + none);
     wer_put_number(arena, object, "p99", d->p99 + none);
     wer_put_number(arena, object, "max", d->max + none);
+    wer_put_number(arena, object, "bias", d->bias + none);
     wer_put_number(arena, object, "psnr", d->psnr + none);
     cJSON *tile = wer_put_object(arena, object, "worst_tile");
     wer_put_number(arena, tile, "mad", d->worst_tile_mad + none);

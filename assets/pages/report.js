@@ -8,7 +8,7 @@
  * @typedef {Pictures & Partial<Measures>} Frame
  * @typedef {{name: string, status: string, title?: string, reason?: string, thumbnail?: string,
  *     frames?: Frame[], worst_frame?: number, gaps?: string[], gaps_accepted?: boolean,
- *     culprit?: {label: string, change: string}, differs?: {what: string, golden: string, now: string}[],
+ *     culprit?: {label: string, change: string, effect?: string}, differs?: {what: string, golden: string, now: string}[],
  *     cpu_ms?: {golden: number | null, now: number}, approval?: {needs_name: boolean}}} Scene
  */
 
@@ -213,14 +213,15 @@ function drawFacts() {
 /** @param {number} index */
 function showFrame(index) {
     const scene = selected();
-    const frames = scene.frames || [];
+    const { culprit, frames = [] } = scene;
     view.frame = Math.max(Math.min(index, frames.length - 1), 0);
     view.spot = null;
     say('name', scene.name);
     say('title', scene.title);
     say('status', scene.status);
     say('reason', scene.reason);
-    say('culprit', scene.culprit && `First difference: ${scene.culprit.label} (${scene.culprit.change})`);
+    say('culprit', culprit &&
+        `First difference: ${culprit.label} (${culprit.change}${culprit.effect ? `, with ${culprit.effect}` : ''})`);
     say('command', approveCommand(scene.name));
     byId('status').dataset.status = scene.status;
     byId('approval').hidden = !scene.approval;

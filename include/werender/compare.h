@@ -16,6 +16,10 @@ struct wer_difference {
     double worst_tile_mad; // on a 32x32 grid from the top left, partial tiles included
     int worst_tile_x, worst_tile_y;
     double worst_tile_alpha_mad; // wherever that is
+
+    // The mean of b - a over the values that differ, taken to be at least a thousandth of them all. It shows
+    // a change of brightness in a picture that is mostly clipped to black or white.
+    double bias;
 };
 
 // The pictures must have one size.
@@ -26,7 +30,7 @@ double wer_sharpness(const struct wer_picture *picture);
 
 // The most that passes. Each is in 8-bit levels, but for sharpness.
 struct wer_thresholds {
-    double mad, p99, max, tile_mad;
+    double mad, p99, max, tile_mad, bias;
     double sharpness; // change, in percent
     double luma_p99;  // change
 };
