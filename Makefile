@@ -4,6 +4,9 @@
 # make lint          formatting, static analysis and a strict compile
 # make bench         time each scene of LIBRARY under each plan, then each of bench/features
 # make check-corpus  compare the plans and backends on each scene of LIBRARY
+# make check-faults  put faults into each scene of LIBRARY, and see that regress catches them
+# make check-alarms  see that regress raises no false alarm over LIBRARY; MESA=PREFIX adds another Mesa
+# make goldens       approve the present pictures of examples/ as those that the tests expect
 
 SHELL := bash
 BUILD ?= build
@@ -28,14 +31,14 @@ SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 TEST_SOURCES := $(wildcard tests/*.c)
 SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) $(SUPPORT_SOURCES) $(TEST_SOURCES)
 HEADERS := $(shell find cli core raster encode golden include tests -name '*.h')
-SCRIPTS := .ci/run tests/support/cli.sh $(shell grep -lrs '^\#!/usr/bin/env bash' scripts tests bench)
+SCRIPTS := .ci/run $(wildcard tests/support/*.sh) $(shell grep -lrs '^\#!/usr/bin/env bash' scripts tests bench)
 TESTS := $(patsubst %.c,$(BUILD)/%,$(filter tests/test_%,$(TEST_SOURCES)))
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 # Packages must be there before make looks at any source, so these targets build in a second run.
 again = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: all demo test lint lint-files bench check-corpus format clean
+.PHONY: all demo test lint lint-files bench check-corpus check-faults check-alarms goldens format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -69,11 +72,25 @@ bench:
 	@+$(again) all
 	@bench/run $(BUILD)/werender $(LIBRARY)
 	@set -e; for feature in bench/features/*; do $$feature $(BUILD)/werender; done
+	@bench/nightly $(BUILD)/werender $(LIBRARY)
 
 check-corpus:
 	@scripts/install-packages build test
 	@+$(again) $(BUILD)/tests/check_corpus
 	@set -o pipefail; $(BUILD)/tests/check_corpus $(addsuffix /*/,$(LIBRARY)) | grep -vE '^(1\.\.|ok |# ok)|SKIP'
+
+check-faults:
+	@scripts/install-packages build test
+	@+$(again) all $(BUILD)/tests/spoil
+	@scripts/check-faults $(BUILD)/werender $(BUILD)/tests/spoil $(LIBRARY)
+
+check-alarms:
+	@scripts/install-packages build test
+	@+$(again) all
+	@scripts/check-alarms $(BUILD)/werender $(LIBRARY) $(MESA)
+
+goldens: all
+	@scripts/regress-examples $(BUILD)/werender $(BUILD)/report --update
 
 format:
 	@clang-format -i $(SOURCES) $(HEADERS)
