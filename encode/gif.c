@@ -14,13 +14,15 @@
 enum { TICKS_PER_SECOND = 100, UNPAINTED = 255, DISPOSAL_KEEP = 1, DISPOSAL_CLEAR = 2 };
 
 #define NOTHING 0xff000000u // in place of a colour
-#define DITHER 1.0f         // the largest offset, in spreads of the palette
+#define DITHER 0.7f         // the largest offset, in spreads of the palette
 
 struct wer_gif_work {
     struct wer_arena arena;
     struct wer_palette palette;
     struct wer_lzw lzw;
-    uint32_t *source, *shown, *wanted; // a colour for each pixel; `wanted` is only of those to repaint
+    uint32_t *source, *shown; // a colour for each pixel
+    uint32_t *meant;          // and its source when it was last found stale
+    uint32_t *wanted;         // the sources of those that are stale now
     uint8_t *indices;
     int slack;                    // the tolerance, squared
     int left, top, right, bottom; // around what is repainted; the last two lie outside
@@ -38,6 +40,7 @@ bool wer_gif_open(struct wer_gif *gif, const char *path, struct wer_gif_opts opt
     struct wer_gif_work *work = gif->work = calloc(1, sizeof(*work));
     if (!work || !(work->source = WER_NEW(&work->arena, uint32_t, count)) ||
         !(work->shown = WER_NEW(&work->arena, uint32_t, count)) ||
+        !(work->meant = WER_NEW(&work->arena, uint32_t, count)) ||
         !(work->wanted = WER_NEW(&work->arena, uint32_t, count)) ||
         !(work->indices = WER_NEW(&work->arena, uint8_t, count)))
         return wer_fail_memory(err);
@@ -74,13 +77,17 @@ static uint32_t dither(uint32_t colour, int x, int y, float spread)
     return result;
 }
 
+// A pixel whose source stands still is left as it is, though a later palette might suit it better: the first
+// frame would then flash whenever the GIF loops.
 static void choose_indices(struct wer_gif_work *work, int width, int height)
 {
     size_t count = 0;
     for (size_t i = 0; i < (size_t)width * height; i++) {
-        work->indices[i] = error_of(work->source[i], work->shown[i]) > work->slack ? 0 : UNPAINTED;
-        if (work->indices[i] != UNPAINTED)
-            work->wanted[count++] = work->source[i];
+        bool stale = error_of(work->source[i], work->shown[i]) > work->slack &&
+                     error_of(work->source[i], work->meant[i]) > work->slack / 2;
+        work->indices[i] = stale ? 0 : UNPAINTED;
+        if (stale)
+            work->wanted[count++] = work->meant[i] = work->source[i];
     }
     wer_palette_fit(&work->palette, work->wanted, count);
 
@@ -94,7 +101,7 @@ static void choose_indices(struct wer_gif_work *work, int width, int height)
                 continue;
             int index =
                 wer_palette_nearest(&work->palette, dither(work->source[i], x, y, work->palette.spread));
-            bool better = error_of(work->source[i], work->palette.colours[index]) + work->slack / 2 <
+            bool better = error_of(work->source[i], work->palette.colours[index]) + work->slack <
                           error_of(work->source[i], work->shown[i]);
             work->indices[i] = better ? index : UNPAINTED;
             if (!better)
@@ -122,7 +129,7 @@ static int cheapest_index(const struct wer_gif_work *work, size_t pixel)
     if (work->slack == 0 || wer_lzw_continues(&work->lzw, chosen))
         return chosen;
     int allowed =
-        error_of(work->source[pixel], colour_of(work, pixel, chosen)) + (unpainted ? 0 : work->slack);
+        error_of(work->source[pixel], colour_of(work, pixel, chosen)) + (unpainted ? 0 : work->slack / 4);
     WER_LZW_EACH(code, &work->lzw)
     {
         int error = error_of(work->source[pixel], colour_of(work, pixel, code->index));
@@ -175,7 +182,8 @@ bool wer_gif_write(struct wer_gif *gif, const struct wer_picture *picture, doubl
         uint32_t pixel;
         memcpy(&pixel, picture->pixels + 4 * i, sizeof(pixel));
         work->source[i] = opts->alpha && le32toh(pixel) >> 31 == 0 ? NOTHING : le32toh(pixel) & 0xffffff;
-        work->shown[i] = opts->alpha || gif->ticks == 0 ? NOTHING : work->shown[i];
+        if (opts->alpha || gif->ticks == 0)
+            work->shown[i] = work->meant[i] = NOTHING;
     }
     choose_indices(work, opts->width, opts->height);
     if (opts->alpha || work->right == 0) { // a frame with nothing to paint still needs a pixel

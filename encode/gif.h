@@ -1,7 +1,7 @@
 // An animated GIF, written as its frames come.
 //
-// A frame repaints only the pixels that are too far from what is showing, and has a palette for those alone.
-// So what stands still costs nothing, and soon has far more than 256 colours.
+// A frame repaints only the pixels that have changed by more than a tolerance, and has a palette for those
+// alone. So what stands still costs nothing, and what moves has 255 colours to itself.
 #pragma once
 
 #include "encode/staged.h"

@@ -12,7 +12,7 @@ static bool open_gif(void *state, const char *path, const struct wer_output_opts
 {
     struct clip_gif *self = state;
     self->frame_seconds = (double)opts->fps.den / opts->fps.num;
-    double tolerance = opts->crf > 0 ? 4 * exp2((opts->crf - 18) / 9) : 0;
+    double tolerance = opts->crf > 0 ? 3 * exp2((opts->crf - 18) / 7) : 0;
     return wer_gif_open(&self->gif, path,
                         (struct wer_gif_opts){ opts->width, opts->height, .tolerance = tolerance }, err);
 }
