@@ -37,7 +37,7 @@ static const struct wer_codec codecs[] = {
     { "h264_nvenc", "h264_nvenc", ".mp4 .mov .mkv", YUV420 | YUV444, 146, 4096, 1000, 0, NVENC_SETTINGS },
     { "hevc_nvenc", "hevc_nvenc", ".mp4 .mov .mkv", YUV420 | YUV444, 130, 8192, 1000, 0, NVENC_SETTINGS },
     { "gif", NULL, ".gif", 0, 1, WER_MAX_SIDE, WER_GIF_FASTEST, 1.0 / WER_GIF_LONGEST_SECONDS,
-      { 18, 33, 51, 12 }, NULL, NULL, NULL, { NULL } },
+      { 18, 33, 51, 9 }, NULL, NULL, NULL, { NULL } },
     // Browsers slow down a frame of 10 ms or less.
     { "webp", NULL, ".webp", 0, 1, 16383, 90, 0,
       { 18, 38, 51, 16 }, NULL, NULL, NULL, { NULL } },

@@ -23,7 +23,6 @@ bool wer_audio_open(struct wer_audio *audio, struct wer_media_input input, doubl
     if (!(audio->frame = wer_av.av_frame_alloc()) || !(audio->converted = wer_av.av_frame_alloc()))
         return wer_fail_memory(err);
     decode(audio);
-    audio->mono = audio->frame->ch_layout.nb_channels == 1;
     return !audio->ended || wer_fail(err, WER_E_INPUT, "the sound is damaged: no part of it decodes");
 }
 
@@ -42,10 +41,12 @@ static int resample(struct wer_audio *audio)
     out->sample_rate = (int)lround(audio->rate * rate_scale(audio));
     if (in && in->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC)
         wer_av.av_channel_layout_default(&in->ch_layout, in->ch_layout.nb_channels);
-    // Normalised, mono keeps its level, and a downmix cannot clip.
+    // Normalised, a downmix cannot clip.
     if (!audio->resampler && (!(audio->resampler = wer_av.swr_alloc()) ||
                               wer_av.av_opt_set(audio->resampler, "rematrix_maxval", "1", 0) < 0))
         return AVERROR(ENOMEM);
+    if (in)
+        audio->mono = in->ch_layout.nb_channels == 1;
     return wer_av.swr_convert_frame(audio->resampler, out, in);
 }
 
@@ -74,9 +75,10 @@ void wer_audio_read(struct wer_audio *audio, float (*pairs)[2], int64_t count)
     while (count > 0 && (audio->used < audio->converted->nb_samples || refill(audio))) {
         int part = (int)WER_MIN(count, audio->converted->nb_samples - audio->used);
         const float *samples = (const float *)audio->converted->data[0];
+        float gain = audio->mono ? (float)M_SQRT2 : 1; // the resampler spreads its power over both sides
         for (int i = 0; pairs && i < 2 * part; i++) {
             float sample = samples[2 * audio->used + i]; // a file of floats can hold anything
-            pairs[i / 2][i % 2] = fabsf(sample) < 100 ? sample : 0;
+            pairs[i / 2][i % 2] = fabsf(sample) < 100 ? sample * gain : 0;
         }
         pairs = pairs ? pairs + part : NULL;
         audio->used += part;
