@@ -71,6 +71,7 @@ struct wer_clip clip_of(const struct request *request)
     clip.opts.frames_given = request->frames_given;
     clip.opts.start_given = request->start_given;
     clip.opts.fps_given = request->fps_given;
+    clip.opts.size_given = request->size_given;
     return clip;
 }
 

@@ -102,9 +102,10 @@ static bool attempt(struct job *job, struct wer_error *err)
     return write_frames(job, err);
 }
 
-static bool attempt_until_it_fits(struct job *job, bool may_shrink, struct wer_error *err)
+static bool attempt_until_it_fits(struct job *job, struct wer_error *err)
 {
     const struct wer_clip best = job->clip;
+    bool may_shrink = !best.opts.size_given;
     struct wer_encoding encoding;
     enum wer_output_kind kind = wer_output_kind(best.output);
     if (kind != WER_OUTPUT_VIDEO && kind != WER_OUTPUT_ANIMATION)
@@ -141,13 +142,11 @@ static bool attempt_until_it_fits(struct job *job, bool may_shrink, struct wer_e
 
 static bool write_scene(struct job *job, const int shape[2], struct wer_error *err)
 {
-    const struct wer_render_opts *render = &job->clip.render;
-    bool may_shrink = !render->width && !render->height && !render->native_size;
     const struct wer_clip_opts *opts = &job->clip.opts;
     if (opts->sheet && strcmp(opts->sheet, job->clip.output) == 0)
         return wer_fail(err, WER_E_USAGE, "%s cannot be both the output and the contact sheet", opts->sheet);
     if (!wer_clip_settle(&job->clip, job->scene, shape, err) ||
-        !(opts->max_bytes > 0 ? attempt_until_it_fits(job, may_shrink, err) : attempt(job, err)) ||
+        !(opts->max_bytes > 0 ? attempt_until_it_fits(job, err) : attempt(job, err)) ||
         !wer_writer_finish(job->writer, err) || (opts->sheet && !wer_sheet_finish(&job->sheet, err)))
         return false;
     job->progress.finished = job->writer;

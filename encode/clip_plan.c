@@ -12,13 +12,16 @@ enum { DEFAULT_SECONDS = 10, STILL_START = 5 }; // a still or a loop waits until
 enum { ANIMATION_FPS = 25, ANIMATION_SIDE = 640, FASTEST_SOURCE = 240 };
 enum { LEAST_SOUND_BIT_RATE = 24000 };
 
-// A clip is as long as its shot. A video plays a track to its end, or a video wallpaper once round. 0 if it
-// has none.
+// A clip is as long as its shot. A video plays a track to its end. A video wallpaper goes round once, unless
+// that would make a long GIF. 0 if it has no such length.
 static double natural_seconds(const struct wer_clip *clip, const struct wer_scene *scene,
                               enum wer_output_kind kind)
 {
-    double left = scene->track ? scene->track->seconds - clip->render.start : scene->wallpaper.seconds;
-    left = kind == WER_OUTPUT_VIDEO ? left : 0;
+    double left = scene->wallpaper.seconds;
+    if (kind == WER_OUTPUT_VIDEO && scene->track)
+        left = scene->track->seconds - clip->render.start;
+    if (kind == WER_OUTPUT_ANIMATION && left > DEFAULT_SECONDS * clip->render.speed)
+        left = 0;
     if (scene->shot && scene->shot->seconds > 0)
         left = scene->shot->seconds - clip->render.start;
     return fmax(left, 0) / fmax(clip->render.speed, 0.001);
@@ -94,8 +97,8 @@ bool wer_clip_settle(struct wer_clip *clip, struct wer_scene *scene, const int s
         (kind == WER_OUTPUT_VIDEO && !wer_choose_encoding(clip->output, &clip->encoding, &encoding, err)))
         return false;
     clip->render.even_size = encoding.pixels && encoding.pixels->width_step > 1;
-    if (kind == WER_OUTPUT_ANIMATION)
-        clip->render.longer_side = WER_MIN(clip->render.longer_side, ANIMATION_SIDE);
+    if (kind == WER_OUTPUT_ANIMATION && !clip->opts.size_given)
+        clip->render.longer_side = ANIMATION_SIDE;
     if (!wer_render_size(&(struct wer_scene){ .width = shape[0], .height = shape[1] }, &clip->render, size,
                          err))
         return false;

@@ -45,7 +45,8 @@ static struct wer_bytes write_clip(const char *name, double crf, bool noisy)
         ok = wer_writer_write(writer, &picture, &err);
     }
     struct wer_bytes bytes;
-    if (!ok || !wer_writer_finish(writer, &err) || !wer_file_map(&test_arena, wallpaper_path(name), &bytes, &err))
+    if (!ok || !wer_writer_finish(writer, &err) ||
+        !wer_file_map(&test_arena, wallpaper_path(name), &bytes, &err))
         fail_msg("%s", err.message);
     wer_writer_destroy(&writer);
     return bytes;
@@ -91,14 +92,16 @@ static void webp_has_its_frames_times_and_colours(void **state)
     assert_true(wer_dynlib_load("libwebpdemux.so.2", names, &demux, &err));
     for (int exact = 0; exact < 2; exact++) {
         struct wer_bytes file = write_clip("a.webp", exact ? 0 : -1, exact);
-        WebPAnimDecoder *decoder = demux.WebPAnimDecoderNewInternal(&(WebPData){ file.data, file.size }, NULL, WEBP_DEMUX_ABI_VERSION);
+        WebPAnimDecoder *decoder = demux.WebPAnimDecoderNewInternal(&(WebPData){ file.data, file.size }, NULL,
+                                                                    WEBP_DEMUX_ABI_VERSION);
         assert_non_null(decoder);
         uint8_t *pixels;
         int count = 0;
         for (int end; demux.WebPAnimDecoderGetNext(decoder, &pixels, &end); count++) {
             ASSERT_BETWEEN(end - (count + 1) * 1000 / 30.0, -0.5, 0.5);
             ASSERT_BETWEEN(error_of(pixels, count, exact).mad, 0, exact ? 0 : 1.5);
-            assert_true(wer_image_is_opaque(&(struct wer_image){ pixels, WIDTH, HEIGHT, WER_RGBA8 }, WIDTH, HEIGHT));
+            assert_true(
+                wer_image_is_opaque(&(struct wer_image){ pixels, WIDTH, HEIGHT, WER_RGBA8 }, WIDTH, HEIGHT));
         }
         assert_int_equal(count, FRAMES);
         demux.WebPAnimDecoderDelete(decoder);

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/plugins/video.h"
 #include "tests/support/media.h"
-#include "tests/support/particles.h"
+#include "tests/support/running.h"
 
 #include <string.h>
 
@@ -21,7 +21,11 @@ static struct wer_bytes bytes_of(const char *path)
 static void put_film(struct wer_bytes video, const char *fields)
 {
     put_image("film", 64, 32, noise_pixels(64, 32));
-    put_tex("film", &(struct tex){ .container = 3, .flags = WER_TEX_VIDEO | WER_TEX_CLAMP, .width = 64, .height = 32, .pages = { video } });
+    put_tex("film", &(struct tex){ .container = 3,
+                                   .flags = WER_TEX_VIDEO | WER_TEX_CLAMP,
+                                   .width = 64,
+                                   .height = 32,
+                                   .pages = { video } });
     put_scene(64, 32, "", TEXT(LAYER "%s}", fields));
 }
 
@@ -42,21 +46,22 @@ static void a_video_shows_the_frame_of_the_moment_and_loops(void **state)
     struct wer_bytes video = bytes_of(put_counting_video("count.mp4", 45));
     put_effect("nothing", NULL, DO_NOTHING);
     for (int effects = 0; effects < 2; effects++) {
-        put_film(video, effects ? ", 'scale': '0.5 0.5 1', 'effects': [{'file': 'effects/nothing.json'}]" : "");
+        put_film(video,
+                 effects ? ", 'scale': '0.5 0.5 1', 'effects': [{'file': 'effects/nothing.json'}]" : "");
         assert_int_equal(frame_shown(0, 30, 1, WER_PLAN_FAST), 0);
         assert_int_equal(frame_shown(0, 30, 45, WER_PLAN_FAST), 44);
         assert_int_equal(frame_shown(0, 30, 46, WER_PLAN_FAST), 0);
         assert_int_equal(frame_shown(0, 100, 14, WER_PLAN_FAST), 3);
-        assert_int_equal(frame_shown(100, 24, 8, WER_PLAN_NAIVE), 38); // 100.2917 s is 1.2917 s into the 67th lap
+        assert_int_equal(frame_shown(100, 24, 8, WER_PLAN_NAIVE),
+                         38); // 100.2917 s is 1.2917 s into the 67th lap
     }
 }
 
 static void a_video_clock_obeys(void **state)
 {
-    struct wer_render_opts opts = wer_render_defaults();
     (void)state;
     put_film(bytes_of(put_counting_video("count.mkv", 60)), "}, {" SOLID);
-    struct wer_engine *engine = start_engine(&(struct wer_scene_opts){ 0 }, &opts);
+    struct wer_engine *engine = start_running(NULL);
     struct wer_playback *clock = wer_playback_of(engine, 1);
     assert_null(wer_playback_of(engine, 2));
     ASSERT_NEAR(clock->duration, 2, 1e-9);
@@ -119,7 +124,8 @@ static void put_customisable(const char *value)
 {
     put_image("film", 32, 16, memset(WER_NEW(&test_arena, uint8_t, 32 * 16 * 4), 255, 32 * 16 * 4));
     put_scene(64, 32, "", LAYER ", 'instance': {'usertextures': ['photo']}}");
-    put_json("project.json", TEXT("{'general': {'properties': {'photo': {'type': 'scenetexture', 'value': '%s'}}}}", value));
+    put_json("project.json",
+             TEXT("{'general': {'properties': {'photo': {'type': 'scenetexture', 'value': '%s'}}}}", value));
 }
 
 static void a_user_picture_is_cropped_to_the_place_of_the_old_one(void **state)
@@ -130,7 +136,8 @@ static void a_user_picture_is_cropped_to_the_place_of_the_old_one(void **state)
     put_customisable("");
     for (int i = 0; i < WER_COUNT(names); i++) {
         const char *choice = TEXT("photo=%s", put_stripe(names[i]));
-        struct shot shot = shoot_path(wallpaper_path(""), &opts, &(struct wer_scene_opts){ .properties = { &choice, 1 } });
+        struct shot shot =
+            shoot_path(wallpaper_path(""), &opts, &(struct wer_scene_opts){ .properties = { &choice, 1 } });
         assert_int_equal(shot.left_out, 0);
         ASSERT_PIXEL_NEAR(&shot, 17, 9, 0, 0, 255, 3);
         ASSERT_PIXEL_NEAR(&shot, 46, 22, 0, 0, 255, 3);
@@ -138,7 +145,8 @@ static void a_user_picture_is_cropped_to_the_place_of_the_old_one(void **state)
     }
     const char *wrong[] = { "photo=nowhere.png", TEXT("photo=%s", wallpaper_path("scene.json")) };
     for (int i = 0; i < WER_COUNT(wrong); i++) {
-        assert_null(wer_scene_open(wallpaper_path(""), &(struct wer_scene_opts){ .properties = { &wrong[i], 1 } }, &err));
+        assert_null(wer_scene_open(wallpaper_path(""),
+                                   &(struct wer_scene_opts){ .properties = { &wrong[i], 1 } }, &err));
         assert_int_equal(err.status, WER_E_USAGE);
     }
 }
@@ -156,13 +164,18 @@ static void a_preset_customises_the_wallpaper_beside_it(void **state)
     struct wer_render_opts opts = still_options();
     (void)state;
     put_json("123/models/photo.json", "{'material': 'materials/photo.json'}");
-    put_json("123/materials/photo.json", "{'passes': [{'shader': 'genericimage2', 'usertextures': ['photo']}]}");
-    put_json("123/scene.json", "{'general': {'orthogonalprojection': {'width': 64, 'height': 32}, 'bloom': false, 'clearcolor': {'user': 'back'}},"
-                               " 'objects': [{'image': 'models/photo.json', 'size': '32 8', 'origin': '32 16 0'}]}");
-    put_json("123/project.json", "{'file': 'scene.json', 'general': {'properties': {'photo': {'type': 'scenetexture'},"
-                                 " 'back': {'type': 'color', 'value': '1 1 1'}}}}");
+    put_json("123/materials/photo.json",
+             "{'passes': [{'shader': 'genericimage2', 'usertextures': ['photo']}]}");
+    put_json("123/scene.json",
+             "{'general': {'orthogonalprojection': {'width': 64, 'height': 32}, 'bloom': false, "
+             "'clearcolor': {'user': 'back'}},"
+             " 'objects': [{'image': 'models/photo.json', 'size': '32 8', 'origin': '32 16 0'}]}");
+    put_json("123/project.json",
+             "{'file': 'scene.json', 'general': {'properties': {'photo': {'type': 'scenetexture'},"
+             " 'back': {'type': 'color', 'value': '1 1 1'}}}}");
     put_stripe("456/files/stripe.png");
-    put_json("456/project.json", "{'dependency': '123', 'preset': {'back': '0 1 0', 'photo': 'files/stripe.png', 'rate': 100}}");
+    put_json("456/project.json",
+             "{'dependency': '123', 'preset': {'back': '0 1 0', 'photo': 'files/stripe.png', 'rate': 100}}");
     struct shot shot = shoot_path(wallpaper_path("456"), &opts, NULL);
     assert_int_equal(shot.left_out, 0);
     ASSERT_PIXEL(&shot, 1, 1, 0, 255, 0);
@@ -179,10 +192,12 @@ static void a_preset_customises_the_wallpaper_beside_it(void **state)
 
 #define PUT_WORDS(out, ...) fwrite((int32_t[]){ __VA_ARGS__ }, sizeof((int32_t[]){ __VA_ARGS__ }), 1, out)
 
-// Two grey pixels. Group 0 overwrites the left one, by a switch or a combo; group 1 blends over the right one.
+// Two grey pixels. Group 0 overwrites the left one, by a switch or a combo; group 1 blends over the right
+// one.
 static void put_texture_with_variants(void)
 {
-    static const char *const conditions[] = { "{\"condition\": \"red\"}", "{\"condition\": {\"name\": \"mode\", \"condition\": \"b\"}}",
+    static const char *const conditions[] = { "{\"condition\": \"red\"}",
+                                              "{\"condition\": {\"name\": \"mode\", \"condition\": \"b\"}}",
                                               "{\"condition\": \"red\"}" };
     struct wer_text text;
     assert_true(wer_text_open(&text));
@@ -196,7 +211,8 @@ static void put_texture_with_variants(void)
     }
     PUT_WORDS(text.out, 1, 2, 1, 0, 0, 8, (int32_t)0xff646464, (int32_t)0xff646464, 1, 3);
     for (int i = 0; i < 3; i++)
-        PUT_WORDS(text.out, i / 2, i, i / 2, 0, 1, 1, -1, 4, (int32_t)(uint32_t[]){ 0xff0000ff, 0xff00ff00, 0x33ff0000 }[i]);
+        PUT_WORDS(text.out, i / 2, i, i / 2, 0, 1, 1, -1, 4,
+                  (int32_t)(uint32_t[]){ 0xff0000ff, 0xff00ff00, 0x33ff0000 }[i]);
     const char *file = wer_text_close(&text, &test_arena);
     put_bytes("materials/two.tex", file, text.size);
 }
@@ -216,10 +232,12 @@ static void properties_choose_the_variants_of_a_texture(void **state)
     put_image("two", 2, 1, noise_pixels(2, 1));
     put_texture_with_variants();
     put_scene(2, 1, "", "{'image': 'models/two.json', 'origin': '1 0.5 0'}");
-    put_json("project.json", "{'general': {'properties': {'red': {'type': 'bool', 'value': false},"
-                             " 'mode': {'type': 'combo', 'value': 'a', 'options': [{'value': 'a'}, {'value': 'b'}]}}}}");
+    put_json("project.json",
+             "{'general': {'properties': {'red': {'type': 'bool', 'value': false},"
+             " 'mode': {'type': 'combo', 'value': 'a', 'options': [{'value': 'a'}, {'value': 'b'}]}}}}");
     for (int i = 0; i < WER_COUNT(cases); i++) {
-        struct shot shot = shoot_path(wallpaper_path(""), &opts, &(struct wer_scene_opts){ .properties = { cases[i].choices, 2 } });
+        struct shot shot = shoot_path(wallpaper_path(""), &opts,
+                                      &(struct wer_scene_opts){ .properties = { cases[i].choices, 2 } });
         check_pixel(&shot, 0, 0, cases[i].left, 1, __FILE__, __LINE__);
         check_pixel(&shot, 1, 0, cases[i].right, 1, __FILE__, __LINE__);
     }

@@ -1,7 +1,7 @@
 // The mix of a scene's sounds. Most files here are ramps, whose level tells the time within them.
 #include "core/plugins/sound.h"
 #include "tests/support/media.h"
-#include "tests/support/particles.h"
+#include "tests/support/running.h"
 
 #include <string.h>
 
@@ -14,20 +14,22 @@ struct recorder {
 static struct recorder start_with(const struct wer_scene_opts *scene_opts, struct wer_render_opts opts)
 {
     opts.sound = true;
-    return (struct recorder){ start_engine(scene_opts, &opts), wer_arena_alloc(&test_arena, 5 * WER_SOUND_RATE, 8), 0, 0 };
+    return (struct recorder){ start_running_with(scene_opts, opts),
+                              wer_arena_alloc(&test_arena, 5 * WER_SOUND_RATE, 8), 0, 0 };
 }
 
 static struct recorder start(const char *fields)
 {
     put_scene(64, 64, "", TEXT("{'id': 7, %s}", fields));
-    return start_with(&(struct wer_scene_opts){ 0 }, wer_render_defaults());
+    return start_with(NULL, wer_render_defaults());
 }
 
 static void record(struct recorder *r, int frames)
 {
     const struct wer_render_opts *opts = &r->engine->config.opts;
     for (; frames > 0; frames--, r->frames++) {
-        run_until(r->engine, opts->start + (double)(r->frames + 1) * opts->speed * opts->fps.den / opts->fps.num);
+        run_until(r->engine,
+                  opts->start + (double)(r->frames + 1) * opts->speed * opts->fps.den / opts->fps.num);
         struct wer_samples samples = wer_mix_take(r->engine, r->frames);
         memcpy(r->pairs + r->count, samples.pairs, samples.count * sizeof(*samples.pairs));
         r->count += samples.count;
@@ -44,7 +46,8 @@ static void sounds_add_up_by_the_square_of_their_volume(void **state)
     (void)state;
     put_sound("sounds/stereo.wav", "0.8|-0.4", 0.1);
     put_sound("sounds/mono.wav", "0.5", 0.1);
-    struct recorder r = start("'sound': ['sounds/stereo.wav'], 'volume': 0.5}, {'sound': ['sounds/mono.wav'], 'volume': 3, 'visible': false},"
+    struct recorder r = start("'sound': ['sounds/stereo.wav'], 'volume': 0.5}, {'sound': "
+                              "['sounds/mono.wav'], 'volume': 3, 'visible': false},"
                               "{'sound': ['sounds/mono.wav'], 'startsilent': true");
     record(&r, 1);
     ASSERT_NEAR(level(&r, 0.01, 0), 0.8 * 0.25 + 0.5 * 0.596, 1e-5);
@@ -75,7 +78,8 @@ static void random_sounds_wait_between_their_limits(void **state)
     (void)state;
     put_sound("a.wav", "0.25|0", 0.05);
     put_sound("b.wav", "0.5|0", 0.05);
-    struct recorder r = start("'sound': ['a.wav', 'b.wav'], 'playbackmode': 'random', 'mintime': 0.1, 'maxtime': 0.2");
+    struct recorder r =
+        start("'sound': ['a.wav', 'b.wav'], 'playbackmode': 'random', 'mintime': 0.1, 'maxtime': 0.2");
     record(&r, 120);
     int plays[2] = { 0 };
     for (int i = 1, began = 0; i < r.count; i++) {
@@ -97,7 +101,8 @@ static void controls_act_at_the_present_step(void **state)
     put_sound("ramp.wav", "t|t", 1);
     struct recorder r = start("'sound': ['ramp.wav'], 'startsilent': true");
     struct wer_sound *sound = wer_sound_of(r.engine, 1);
-    void (*const actions[])(struct wer_sound *) = { wer_sound_play, wer_sound_pause, wer_sound_play, wer_sound_stop, wer_sound_play };
+    void (*const actions[])(struct wer_sound *) = { wer_sound_play, wer_sound_pause, wer_sound_play,
+                                                    wer_sound_stop, wer_sound_play };
     for (int i = 0; i < WER_COUNT(actions); i++) {
         record(&r, 3);
         actions[i](sound);
@@ -118,7 +123,7 @@ static void a_late_start_gives_the_samples_of_a_longer_run(void **state)
     struct wer_render_opts opts = wer_render_defaults();
     opts.start = 1.51;
     opts.fps = (struct wer_ratio){ 30000, 1001 };
-    struct recorder late = start_with(&(struct wer_scene_opts){ 0 }, opts);
+    struct recorder late = start_with(NULL, opts);
     record(&whole, 90);
     record(&late, 30);
     assert_int_equal(late.count, 48048);
@@ -153,8 +158,7 @@ static void a_lost_sound_is_left_out_only_if_sound_is_wanted(void **state)
     record(&r, 2);
     assert_int_equal(wer_diag_count(&r.engine->config.scene->diags, WER_DIAG_SOUND_SKIPPED), 2);
 
-    struct wer_render_opts opts = wer_render_defaults();
-    const struct wer_diags *diags = &start_engine(&(struct wer_scene_opts){ 0 }, &opts)->config.scene->diags;
+    const struct wer_diags *diags = &start_running(NULL)->config.scene->diags;
     assert_int_equal(diags->list.count, 1);
     assert_false(diags->list.items[0].left_out);
     assert_non_null(strstr(diags->list.items[0].message, "gone.mp3"));

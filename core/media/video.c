@@ -57,6 +57,7 @@ static void describe(struct wer_video *video, const AVFrame *frame, AVRational r
         .seconds = wer_decoder_seconds(decoder),
         .pixel_aspect = aspect.num > 0 && aspect.den > 0 ? av_q2d(aspect) : 1,
         .quarter_turns = isnan(degrees) ? 0 : (int)lround(degrees / 90) & 3,
+        .has_alpha = wer_av.av_pix_fmt_desc_get(frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA,
         .has_sound = wer_av.av_find_best_stream(decoder->container, AVMEDIA_TYPE_AUDIO, -1, -1, NULL, 0) >= 0,
     };
 }

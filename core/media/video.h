@@ -19,7 +19,7 @@ struct wer_video_info {
     double seconds;       // as the file states it; 0 if it does not
     double pixel_aspect;  // width over height
     int quarter_turns;    // anticlockwise, by which a player would turn it; this reader does not
-    bool has_sound;
+    bool has_sound, has_alpha;
 };
 
 // Fails unless the first frame decodes. No frame is the present one yet.

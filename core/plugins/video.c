@@ -26,7 +26,7 @@ static struct wer_playback at(const struct wer_playback *playback, double second
     later.since = fmax(seconds, playback->since);
     if (!later.running)
         return later;
-    later.position += (later.since - playback->since) * later.rate;
+    later.position += (later.since - playback->since) * later.rate * later.hurry;
     double laps = floor((later.position + HAIR) / later.duration);
     later.running = later.loop || laps == 0;
     later.ends += later.running ? (int64_t)laps : 1;
@@ -93,9 +93,11 @@ static struct wer_playback *clock_of(struct wer_engine *engine, struct clocks *c
     if (!texture || !texture->video)
         return NULL;
     struct wer_playback *playback = wer_table_get(&clocks->by_texture, texture->name);
+    double duration = fmax(wer_video_info(texture->video).seconds, 0.001);
+    bool keeps_to_sound = engine->config.scene->wallpaper.seconds > 0;
     if (!playback && (playback = WER_NEW(&engine->arena, struct wer_playback, 1)) &&
         wer_table_set(&clocks->by_texture, &engine->arena, texture->name, playback))
-        *playback = (struct wer_playback){ .duration = fmax(wer_video_info(texture->video).seconds, 0.001),
+        *playback = (struct wer_playback){ .duration = duration, .hurry = keeps_to_sound ? 1 : wer_loop_speed_of(engine, duration),
                                            .rate = 1,
                                            .loop = true,
                                            .engine = engine,

@@ -10,6 +10,7 @@ struct wer_playback {
     bool loop;
 
     const struct wer_engine *engine;
+    double hurry; // a factor of the rate, so that it comes round with a looping clip
     bool running;
     double position, since; // it stood there at that scene time
     int64_t ends;           // before then

@@ -12,8 +12,8 @@ enum wer_fallback {
 // All zeros are the defaults.
 struct wer_clip_opts {
     // What is not given follows from the format, and from the length and rate of any video or track.
-    bool frames_given, start_given, fps_given; // in the render options
-    double duration;                           // seconds, instead of a count of frames
+    bool frames_given, start_given, fps_given, size_given; // in the render options
+    double duration;                                       // seconds, instead of a count of frames
 
     bool loop; // its last frame leads into its first
     bool mute;

@@ -1,5 +1,6 @@
 #include "raster/gl/textures.h"
 
+#include "core/media/video.h"
 #include "raster/plan/haze.h"
 
 #include <inttypes.h>
@@ -73,6 +74,11 @@ static bool upload_stored(struct wer_textures *textures, const struct wer_view *
     return true;
 }
 
+static bool is_opaque_video(const struct wer_texture *texture)
+{
+    return texture->video && !wer_video_info(texture->video).has_alpha;
+}
+
 static bool upload_view(struct wer_textures *textures, const struct wer_view *view, struct wer_target *target,
                         struct wer_error *err)
 {
@@ -83,7 +89,7 @@ static bool upload_view(struct wer_textures *textures, const struct wer_view *vi
     const struct wer_image *source = &textures->decoded;
     struct wer_image reduced = { 0 };
     if (!wer_view_is_crop(view)) {
-        bool weigh_alpha = view->kind == WER_VIEW_BLENDED &&
+        bool weigh_alpha = view->kind == WER_VIEW_BLENDED && !is_opaque_video(view->texture) &&
                            !wer_image_is_opaque(source, view->axes[0].limit, view->axes[1].limit);
         if (!wer_resample(source, view->axes, weigh_alpha, &reduced, err))
             return false;
@@ -108,8 +114,10 @@ struct wer_target *wer_textures_load(void *user, const struct wer_view *view, st
         return NULL;
     }
     target->version = view->texture->version;
-    if (upload_view(textures, view, target, err))
+    if (upload_view(textures, view, target, err)) {
+        target->opaque |= is_opaque_video(view->texture);
         return target;
+    }
     if (err->status == WER_E_SYSTEM)
         return NULL;
     wer_report(textures->diags, WER_DIAG_TEXTURE_SKIPPED, "%s: %s", view->texture->name, err->message);

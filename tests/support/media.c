@@ -1,7 +1,5 @@
 #include "tests/support/media.h"
 
-#include "core/plugins/plugins.h"
-
 #include <math.h>
 
 const char *run_ffmpeg(const char *name, const char *arguments)
@@ -27,34 +25,6 @@ int counted_frame(int level)
 
 const char *put_sound(const char *name, const char *formula, double seconds)
 {
-    return run_ffmpeg(name, TEXT("-f lavfi -i \"aevalsrc='%s':s=48000:d=%g\" -c:a pcm_f32le", formula, seconds));
-}
-
-static void close_scene(void *scene)
-{
-    wer_scene_close(&(struct wer_scene *){ scene });
-}
-
-static void destroy_engine(void *engine)
-{
-    wer_engine_destroy(&(struct wer_engine *){ engine });
-}
-
-struct wer_engine *start_engine(const struct wer_scene_opts *scene_opts, const struct wer_render_opts *opts)
-{
-    struct wer_error err;
-    struct wer_engine_config config = { .scene = wer_scene_open(wallpaper_path(""), scene_opts, &err), .opts = *opts };
-    config.opts.width = config.opts.height = 64;
-    struct wer_engine *engine = config.scene && wer_arena_own(&test_arena, close_scene, config.scene) ? wer_engine_create(&config, &err) : NULL;
-    if (!engine || !wer_arena_own(&test_arena, destroy_engine, engine) || !wer_add_builtin_plugins(engine, &err) ||
-        !wer_engine_start(engine, &err))
-        fail_msg("%s", err.message);
-    return engine;
-}
-
-void run_until(struct wer_engine *engine, double seconds)
-{
-    struct wer_error err;
-    if (!wer_engine_tick(engine, llround(seconds * (double)WER_SECOND) - engine->time, &err))
-        fail_msg("%s", err.message);
+    return run_ffmpeg(name,
+                      TEXT("-f lavfi -i \"aevalsrc='%s':s=48000:d=%g\" -c:a pcm_f32le", formula, seconds));
 }

@@ -1,7 +1,6 @@
 // Video and sound files for tests, made by ffmpeg in the test's wallpaper. Each function returns the path.
 #pragma once
 
-#include "core/engine/engine.h"
 #include "tests/support/wallpaper.h"
 
 const char *run_ffmpeg(const char *name, const char *arguments);
@@ -12,8 +11,3 @@ int counted_frame(int level);
 
 // A WAV of floats at 48 kHz. `formula` is one of ffmpeg's aevalsrc for each channel, with | between them.
 const char *put_sound(const char *name, const char *formula, double seconds);
-
-// An engine with every plugin and no GL, started on the test's wallpaper, and freed with the test.
-struct wer_engine *start_engine(const struct wer_scene_opts *scene_opts, const struct wer_render_opts *opts);
-
-void run_until(struct wer_engine *engine, double seconds);

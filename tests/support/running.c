@@ -14,10 +14,15 @@ static void stop_running(void *resource)
 
 struct wer_engine *start_running(const struct wer_scene_opts *opts)
 {
+    return start_running_with(opts, still_options());
+}
+
+struct wer_engine *start_running_with(const struct wer_scene_opts *opts, struct wer_render_opts render)
+{
     struct wer_error err;
     struct wer_engine_config config = { wer_scene_open(wallpaper_path(""),
                                                        opts ? opts : &(struct wer_scene_opts){ 0 }, &err),
-                                        .opts = still_options() };
+                                        .opts = render };
     int size[2];
     if (!config.scene || !wer_render_size(config.scene, &config.opts, size, &err))
         fail_msg("%s", err.message);

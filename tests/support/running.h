@@ -8,6 +8,7 @@
 
 // `opts` may be NULL. Freed with the test.
 struct wer_engine *start_running(const struct wer_scene_opts *opts);
+struct wer_engine *start_running_with(const struct wer_scene_opts *opts, struct wer_render_opts render);
 
 // To this scene time.
 struct wer_engine *run_until(struct wer_engine *engine, double seconds);
