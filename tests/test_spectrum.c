@@ -97,7 +97,8 @@ static void emitters_answer_to_their_bands(void **state)
         struct wer_engine *engine = listen_to(bass, "{'particle': 'particles/beat.json'}");
         const struct wer_drawable *drawable =
             wer_world_get(&engine->world, 1, wer_world_find(&engine->world, WER_DRAWABLE, &err));
-        const struct wer_particles *system = ((const struct wer_particle_layer *)drawable->state)->present->root;
+        const struct wer_particles *system =
+            ((const struct wer_particle_layer *)drawable->state)->present->root;
         run_until(engine, 1.5);
         uint32_t before = system->births;
         run_until(engine, 2.5);

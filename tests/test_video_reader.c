@@ -82,15 +82,25 @@ static void pixels_agree_with_ffmpegs_careful_conversion(void **state)
     static const char *const sites[][2] = { { "left", "0" }, { "center", "128" } };
     (void)state;
     for (int i = 0; i < WER_COUNT(sites); i++) {
-        const char *path = run_ffmpeg("bars.mkv", TEXT("-f lavfi -i testsrc=s=1030x36:d=0.04 -pix_fmt yuv420p -colorspace smpte170m "
-                                                       "-chroma_sample_location %s -c:v ffv1", sites[i][0]));
+        const char *path = run_ffmpeg(
+            "bars.mkv", TEXT("-f lavfi -i testsrc=s=1030x36:d=0.04 -pix_fmt yuv420p -colorspace smpte170m "
+                             "-chroma_sample_location %s -c:v ffv1",
+                             sites[i][0]));
         struct wer_bytes theirs;
-        assert_true(wer_file_map(&test_arena, run_ffmpeg("bars.raw", TEXT("-i %s -vf scale=flags=bilinear+accurate_rnd+full_chroma_int:"
-                    "in_h_chr_pos=%s:in_v_chr_pos=128,format=yuv444p,scale=flags=accurate_rnd -pix_fmt rgba -f rawvideo", path, sites[i][1])), &theirs, &err));
+        assert_true(wer_file_map(
+            &test_arena,
+            run_ffmpeg("bars.raw", TEXT("-i %s -vf scale=flags=bilinear+accurate_rnd+full_chroma_int:"
+                                        "in_h_chr_pos=%s:in_v_chr_pos=128,format=yuv444p,scale=flags="
+                                        "accurate_rnd -pix_fmt rgba -f rawvideo",
+                                        path, sites[i][1])),
+            &theirs, &err));
         struct wer_video *video = open_path(path);
         struct wer_image ours = { WER_NEW(&test_arena, uint8_t, theirs.size), 1030, 36, WER_RGBA8 };
         assert_true(wer_video_next(video, &err) && wer_video_pixels(video, &ours, &err));
-        ASSERT_BETWEEN(wer_compare(&(struct wer_picture){ ours.pixels, 1030, 36, false }, &(struct wer_picture){ theirs.data, 1030, 36, false }).max, 0, 2);
+        ASSERT_BETWEEN(wer_compare(&(struct wer_picture){ ours.pixels, 1030, 36, false },
+                                   &(struct wer_picture){ theirs.data, 1030, 36, false })
+                           .max,
+                       0, 2);
         wer_video_close(&video);
     }
 }
@@ -123,10 +133,8 @@ static void a_file_cut_short_does_not_end_quietly(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(colours_follow_the_tags_or_else_the_size),
-        TEST(frames_come_in_order_and_by_time),
-        TEST(pixels_agree_with_ffmpegs_careful_conversion),
-        TEST(a_playlist_is_not_followed),
+        TEST(colours_follow_the_tags_or_else_the_size),     TEST(frames_come_in_order_and_by_time),
+        TEST(pixels_agree_with_ffmpegs_careful_conversion), TEST(a_playlist_is_not_followed),
         TEST(a_file_cut_short_does_not_end_quietly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

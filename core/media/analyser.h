@@ -11,7 +11,7 @@ struct wer_analyser;
 struct wer_analyser *wer_analyser_open(struct wer_media_input input, struct wer_error *err);
 
 // Gives the bands of the left and right side at time 0, and then at each 60th of a second.
-void wer_analyser_next(struct wer_analyser *analyser, float bands[2][WER_BANDS]);
+void wer_analyser_next(struct wer_analyser *self, float bands[2][WER_BANDS]);
 
 // Takes NULL too. Its type is for wer_arena_own().
 void wer_analyser_close(void *analyser);

@@ -67,8 +67,9 @@ static bool set_up(struct wer_scaler *scaler, struct wer_error *err)
 bool wer_scaler_run(struct wer_scaler *scaler, const AVFrame *from, AVFrame *to, struct wer_error *err)
 {
     const struct wer_scaler_side sides[2] = { side_of(from), side_of(to) };
-    if ((from->format == AV_PIX_FMT_YUV420P || from->format == AV_PIX_FMT_YUVJ420P) && sides[0].chroma[1] == UNSITED &&
-        to->format == AV_PIX_FMT_RGBA && from->width == to->width && from->height == to->height) {
+    if ((from->format == AV_PIX_FMT_YUV420P || from->format == AV_PIX_FMT_YUVJ420P) &&
+        sides[0].chroma[1] == UNSITED && to->format == AV_PIX_FMT_RGBA && from->width == to->width &&
+        from->height == to->height) {
         wer_yuv420_to_rgba(from, &sides[0], wer_sws.sws_getCoefficients(sides[0].matrix), to);
         return true;
     }

@@ -12,8 +12,8 @@ struct matrix {
 };
 
 // Two rows of chroma become one of `count` pixels from `first` on, less the offset of 128.
-WER_VECTORISED static void enlarge(const uint8_t *near, const uint8_t *far, int first, int count, int width, bool centred,
-                                   int16_t *restrict out)
+WER_VECTORISED static void enlarge(const uint8_t *near, const uint8_t *far, int first, int count, int width,
+                                   bool centred, int16_t *restrict out)
 {
     int16_t row[SPAN / 2 + 2];
     int start = first / 2, samples = (count + 1) / 2, before = WER_MAX(start - 1, 0),
@@ -36,18 +36,20 @@ static inline uint32_t level(int32_t value)
     return WER_MIN(value, 255);
 }
 
-WER_VECTORISED static void combine(const uint8_t *luma, const int16_t *u, const int16_t *v, int count, struct matrix m,
-                                   uint8_t *restrict out)
+WER_VECTORISED static void combine(const uint8_t *luma, const int16_t *u, const int16_t *v, int count,
+                                   struct matrix m, uint8_t *restrict out)
 {
     for (ptrdiff_t i = 0; i < count; i++) {
         int32_t y = (luma[i] - m.black) * m.luma + (1 << (SHIFT - 1));
-        uint32_t pixel = htole32(level(y + m.red_v * v[i]) | level(y - m.green_u * u[i] - m.green_v * v[i]) << 8 |
-                                 level(y + m.blue_u * u[i]) << 16 | 0xff000000u);
+        uint32_t pixel =
+            htole32(level(y + m.red_v * v[i]) | level(y - m.green_u * u[i] - m.green_v * v[i]) << 8 |
+                    level(y + m.blue_u * u[i]) << 16 | 0xff000000u);
         memcpy(out + 4 * i, &pixel, sizeof(pixel));
     }
 }
 
-void wer_yuv420_to_rgba(const AVFrame *from, const struct wer_scaler_side *side, const int table[4], AVFrame *to)
+void wer_yuv420_to_rgba(const AVFrame *from, const struct wer_scaler_side *side, const int table[4],
+                        AVFrame *to)
 {
     // The table has 16 bits of fraction, and is for limited range.
     double scale = (side->full_range ? 224 / 255.0 : 1) * (1 << SHIFT) / (1 << 16) / 16;
@@ -65,8 +67,9 @@ void wer_yuv420_to_rgba(const AVFrame *from, const struct wer_scaler_side *side,
             int count = WER_MIN(from->width - first, SPAN);
             int16_t chroma[2][SPAN];
             for (int plane = 1; plane <= 2; plane++)
-                enlarge(from->data[plane] + near * from->linesize[plane], from->data[plane] + far * from->linesize[plane], first,
-                        count, from->width, side->chroma[0] != 0, chroma[plane - 1]);
+                enlarge(from->data[plane] + near * from->linesize[plane],
+                        from->data[plane] + far * from->linesize[plane], first, count, from->width,
+                        side->chroma[0] != 0, chroma[plane - 1]);
             combine(from->data[0] + y * from->linesize[0] + first, chroma[0], chroma[1], count, matrix,
                     to->data[0] + y * to->linesize[0] + 4 * (ptrdiff_t)first);
         }

@@ -5,4 +5,5 @@
 #include "core/media/scaler.h"
 
 // `side` describes `from`. The table is swscale's, for its matrix.
-void wer_yuv420_to_rgba(const AVFrame *from, const struct wer_scaler_side *side, const int table[4], AVFrame *to);
+void wer_yuv420_to_rgba(const AVFrame *from, const struct wer_scaler_side *side, const int table[4],
+                        AVFrame *to);

@@ -131,9 +131,11 @@ static bool load(struct wer_engine *engine, const struct wer_node *node, struct 
                   .mono_gain = video_seconds > 0 ? 1 : MONO_GAIN },
     };
     WER_LIST(struct wer_playlist_file) files = { 0 };
-    const cJSON *names = wer_json_get(fields.json, "sound");
-    for (const cJSON *name = cJSON_IsArray(names) ? names->child : names; cJSON_IsString(name);
+    const cJSON *names = wer_json_get(fields.json, "sound"); // a list, or one name
+    for (const cJSON *name = cJSON_IsArray(names) ? names->child : names; name;
          name = name == names ? NULL : name->next) {
+        if (!cJSON_IsString(name))
+            continue;
         struct wer_error err;
         const struct wer_file *found =
             wer_files_read(&engine->config.scene->wallpaper.files, name->valuestring, &err);

@@ -97,7 +97,8 @@ static struct wer_playback *clock_of(struct wer_engine *engine, struct clocks *c
     bool keeps_to_sound = engine->config.scene->wallpaper.seconds > 0;
     if (!playback && (playback = WER_NEW(&engine->arena, struct wer_playback, 1)) &&
         wer_table_set(&clocks->by_texture, &engine->arena, texture->name, playback))
-        *playback = (struct wer_playback){ .duration = duration, .hurry = keeps_to_sound ? 1 : wer_loop_speed_of(engine, duration),
+        *playback = (struct wer_playback){ .duration = duration,
+                                           .hurry = keeps_to_sound ? 1 : wer_loop_speed_of(engine, duration),
                                            .rate = 1,
                                            .loop = true,
                                            .engine = engine,

@@ -20,9 +20,9 @@ struct wer_engine *start_running(const struct wer_scene_opts *opts)
 struct wer_engine *start_running_with(const struct wer_scene_opts *opts, struct wer_render_opts render)
 {
     struct wer_error err;
-    struct wer_engine_config config = { wer_scene_open(wallpaper_path(""),
-                                                       opts ? opts : &(struct wer_scene_opts){ 0 }, &err),
-                                        .opts = render };
+    struct wer_engine_config config = {
+        wer_scene_open(wallpaper_path(""), opts ? opts : &(struct wer_scene_opts){ 0 }, &err), .opts = render
+    };
     int size[2];
     if (!config.scene || !wer_render_size(config.scene, &config.opts, size, &err))
         fail_msg("%s", err.message);
