@@ -92,9 +92,9 @@ static void write_plain(struct wer_scene *scene, const struct track *track, doub
 {
     const struct wer_tween *tween = tween_at(track, 0, time);
     const cJSON *value = tween ? tween->ends[time + WER_MOMENT >= wer_timing_end(&tween->timing)] : NULL;
-    if (cJSON_IsString(value))
+    if (value && cJSON_IsString(value))
         wer_live_set_text(scene, track->live, value->valuestring);
-    else if (cJSON_IsNumber(value))
+    else if (value && cJSON_IsNumber(value))
         wer_live_set_numbers(scene, track->live, &value->valuedouble, 1);
     else if (value)
         wer_live_set_bool(scene, track->live, cJSON_IsTrue(value));

@@ -6,7 +6,7 @@
 
 int wer_script_owner(struct wer_script_host *host, struct wer_object *object, const cJSON *json)
 {
-    if (!cJSON_IsObject(json) && !cJSON_IsArray(json))
+    if (!json || !(cJSON_IsObject(json) || cJSON_IsArray(json)))
         return -1;
     // An object has no use for its number, so that holds its handle.
     if (json->valueint == 0 &&

@@ -118,7 +118,7 @@ static void box_blur(uint8_t *line, int length, size_t stride, int radius, uint8
 // Two boxes make a smooth ramp that is `reach` wide on either side of an edge.
 static void soften(const struct pen *pen, enum channel channel, float reach)
 {
-    uint8_t copy[WER_MAX_SIDE];
+    uint8_t copy[WER_MAX_SIDE] = { 0 };
     const int *size = pen->grid->size;
     const size_t strides[2] = { 4, 4 * (size_t)size[0] };
     for (int pass = 0; pass < 4; pass++) {
