@@ -5,11 +5,6 @@
 
 enum { SAMPLE_FLOATS = 9 };
 
-struct transform {
-    versors rotation;
-    vec3s position, scale;
-};
-
 // A layer as it counts in this step.
 struct layer {
     const struct wer_mdl_clip *clip;
@@ -18,57 +13,39 @@ struct layer {
     bool additive;
 };
 
-static versors turn_towards(versors from, versors to, float weight)
+static struct wer_transform mix(struct wer_transform from, struct wer_transform to, float weight)
 {
-    versors mixed = glms_quat_lerp(
-        from, glms_quat_dot(from, to) < 0 ? (versors){ { -to.x, -to.y, -to.z, -to.w } } : to, weight);
-    return glms_quat_normalize(mixed);
+    return (struct wer_transform){ wer_turn_towards(from.rotation, to.rotation, weight),
+                                   glms_vec3_lerp(from.position, to.position, weight),
+                                   glms_vec3_lerp(from.scale, to.scale, weight) };
 }
 
-static struct transform mix(struct transform from, struct transform to, float weight)
-{
-    return (struct transform){ turn_towards(from.rotation, to.rotation, weight),
-                               glms_vec3_lerp(from.position, to.position, weight),
-                               glms_vec3_lerp(from.scale, to.scale, weight) };
-}
-
-static struct transform add(struct transform pose, struct transform bind, struct transform sample,
-                            float weight)
+static struct wer_transform add(struct wer_transform pose, struct wer_transform bind,
+                                struct wer_transform sample, float weight)
 {
     versors turn = glms_quat_mul(glms_quat_conjugate(bind.rotation), sample.rotation);
-    return (struct transform){
-        glms_quat_mul(pose.rotation, turn_towards(glms_quat_identity(), turn, weight)),
+    return (struct wer_transform){
+        glms_quat_mul(pose.rotation, wer_turn_towards(glms_quat_identity(), turn, weight)),
         glms_vec3_muladds(glms_vec3_sub(sample.position, bind.position), weight, pose.position),
         glms_vec3_muladds(glms_vec3_sub(sample.scale, bind.scale), weight, pose.scale),
     };
 }
 
-static struct transform transform_of(struct wer_pose pose)
+static struct wer_transform transform_of(struct wer_pose pose)
 {
-    vec3s half = glms_vec3_scale(pose.angles, 0.5f);
-    versors x = glms_quat_init(sinf(half.x), 0, 0, cosf(half.x)),
-            y = glms_quat_init(0, sinf(half.y), 0, cosf(half.y)),
-            z = glms_quat_init(0, 0, sinf(half.z), cosf(half.z));
-    return (struct transform){ glms_quat_mul(z, glms_quat_mul(y, x)), pose.origin, pose.scale };
-}
-
-static mat4s matrix_of(struct transform transform)
-{
-    mat4s matrix = glms_scale(glms_quat_mat4(transform.rotation), transform.scale);
-    matrix.col[3] = glms_vec4(transform.position, 1);
-    return matrix;
+    return (struct wer_transform){ wer_quaternion_of(pose.angles), pose.origin, pose.scale };
 }
 
 mat4s wer_blend_matrices(mat4s from, mat4s to, float weight)
 {
-    return matrix_of(mix(transform_of(wer_pose_of(from)), transform_of(wer_pose_of(to)), weight));
+    return wer_transform_matrix(mix(transform_of(wer_pose_of(from)), transform_of(wer_pose_of(to)), weight));
 }
 
 // The object never follows a clip's root motion, so the root keeps to where it starts.
-static struct transform sample_at(const struct wer_mdl_clip *clip, int bone, int frame)
+static struct wer_transform sample_at(const struct wer_mdl_clip *clip, int bone, int frame)
 {
     const float *start = clip->tracks[bone], *s = start + (size_t)frame * SAMPLE_FLOATS;
-    struct wer_pose pose = { { { s[0], s[1], s[2] } }, { { s[3], s[4], s[5] } }, { { s[6], s[7], s[8] } } };
+    struct wer_pose pose = { wer_vec3(s), wer_vec3(s + 3), wer_vec3(s + 6) };
     for (int axis = 0; bone == clip->root && axis < 3; axis++)
         pose.origin.raw[axis] = clip->pinned[axis] ? start[axis] : s[axis];
     pose.angles.y = bone == clip->root && clip->pinned[3] ? start[4] : s[4];
@@ -102,17 +79,17 @@ static struct layer layer_of(const struct wer_animation *animation)
 // A bone that no layer moves keeps its very bind pose, which may have shear.
 static mat4s blend_bone(const struct layer *layers, int count, int bone, mat4s bind_matrix)
 {
-    struct transform bind = transform_of(wer_pose_of(bind_matrix)), pose = bind;
+    struct wer_transform bind = transform_of(wer_pose_of(bind_matrix)), pose = bind;
     bool moved = false;
     for (const struct layer *layer = layers; layer < layers + count; layer++) {
         if (!layer->clip->tracks[bone])
             continue;
-        struct transform sample = mix(sample_at(layer->clip, bone, layer->frames[0]),
-                                      sample_at(layer->clip, bone, layer->frames[1]), layer->between);
+        struct wer_transform sample = mix(sample_at(layer->clip, bone, layer->frames[0]),
+                                          sample_at(layer->clip, bone, layer->frames[1]), layer->between);
         pose = layer->additive ? add(pose, bind, sample, layer->weight) : mix(pose, sample, layer->weight);
         moved = true;
     }
-    return moved ? matrix_of(pose) : bind_matrix;
+    return moved ? wer_transform_matrix(pose) : bind_matrix;
 }
 
 static float rest_of(const struct wer_mdl *mdl, enum wer_mdl_dial dial, int index)

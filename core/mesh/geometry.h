@@ -3,6 +3,7 @@
 
 #include "core/base/error.h"
 #include "core/format/mdl.h"
+#include "core/format/transform.h"
 #include "werender/mesh.h"
 
 // Gives an empty geometry room for so many. The counts are doubles, so that no product of them overflows.
@@ -19,11 +20,6 @@ bool wer_geometry_to_mesh(struct wer_arena *arena, const struct wer_geometry *ge
 // A lathe without its normals.
 bool wer_sweep_profile(const struct wer_lathe_opts *opts, struct wer_geometry *geometry,
                        struct wer_error *err);
-
-static inline vec3s wer_vec3(const float v[3])
-{
-    return (vec3s){ { v[0], v[1], v[2] } };
-}
 
 static inline void wer_add_triangle(struct wer_geometry *geometry, size_t a, size_t b, size_t c)
 {

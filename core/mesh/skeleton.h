@@ -6,7 +6,7 @@
 #pragma once
 
 #include "core/format/mdl.h"
-#include "core/mesh/decompose.h"
+#include "core/format/transform.h"
 #include "core/mesh/spring.h"
 
 // One of an object's `animationlayers`. To pause, stop or seek it, set its playhead, which counts frames.

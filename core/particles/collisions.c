@@ -1,4 +1,5 @@
 // The operators that keep particles, as points, out of a shape.
+#include "core/base/scalar.h"
 #include "core/particles/system.h"
 
 enum { ON_CONTROL_POINT = 1, STOPS_SPIN = 2 };
@@ -60,18 +61,50 @@ static void quad(const struct wer_element *e, const struct wer_step_context *ste
     }
 }
 
+static void push_to(const struct wer_element *e, const struct wer_step_context *step, int i, vec3s in_scene)
+{
+    vec3s way = glms_vec3_sub(wer_particles_from_scene(step->system, in_scene),
+                              wer_store_get(step->store, WER_POSITION, i));
+    collide(e, step->store, i, glms_vec3_normalize(way), glms_vec3_norm(way));
+}
+
+static void capsule(const struct wer_element *e, const struct wer_step_context *step, int first,
+                    const struct wer_capsule *shape)
+{
+    vec3s along = glms_vec3_sub(shape->ends[1], shape->ends[0]);
+    for (int i = first; i < step->store->count; i++) {
+        vec3s at = wer_particles_to_scene(step->system, wer_store_get(step->store, WER_POSITION, i));
+        float share =
+            wer_ramp(glms_vec3_dot(glms_vec3_sub(at, shape->ends[0]), along), 0, glms_vec3_norm2(along));
+        vec3s core = wer_add_scaled(shape->ends[0], along, share), out = glms_vec3_sub(at, core);
+        if (glms_vec3_norm2(out) < shape->radius * shape->radius)
+            push_to(e, step, i,
+                    glms_vec3_add(
+                        core, glms_vec3_scale_as(glms_vec3_norm2(out) > 0 ? out : GLMS_YUP, shape->radius)));
+    }
+}
+
+static void model(const struct wer_element *e, const struct wer_step_context *step, int first)
+{
+    const wer_capsules *capsules = step->simulation->capsules;
+    int owner = 0;
+    for (int i = 0; i < e->index; i++)
+        owner += step->system->design->operators.items[i].kind == e->kind;
+    for (int i = 0; capsules && i < capsules->count; i++)
+        if (capsules->items[i].owner == owner)
+            capsule(e, step, first, &capsules->items[i]);
+}
+
 static void bounds(const struct wer_element *e, const struct wer_step_context *step, int first)
 {
     vec2s size = step->simulation->scene_size;
     for (int i = first; size.x > 0 && i < step->store->count; i++) {
         for (int axis = 0; axis < 2; axis++) {
-            vec3s position = wer_store_get(step->store, WER_POSITION, i),
-                  inside = wer_particles_to_scene(step->system, position);
+            vec3s inside = wer_particles_to_scene(step->system, wer_store_get(step->store, WER_POSITION, i));
             if (inside.raw[axis] >= 0 && inside.raw[axis] <= size.raw[axis])
                 continue;
             inside.raw[axis] = glm_clamp(inside.raw[axis], 0, size.raw[axis]);
-            vec3s way_back = glms_vec3_sub(wer_particles_from_scene(step->system, inside), position);
-            collide(e, step->store, i, glms_vec3_normalize(way_back), glms_vec3_norm(way_back));
+            push_to(e, step, i, inside);
         }
     }
 }
@@ -83,7 +116,11 @@ static void box(const struct wer_element *e, const struct wer_step_context *step
 }
 
 const struct wer_element_kind wer_collision_kinds[] = {
-    { .name = "collisionplane", .apply = plane }, { .name = "collisionsphere", .apply = sphere },
-    { .name = "collisionquad", .apply = quad },   { .name = "collisionbounds", .apply = bounds },
-    { .name = "collisionbox", .apply = box },     { 0 },
+    { .name = "collisionplane", .apply = plane },
+    { .name = "collisionsphere", .apply = sphere },
+    { .name = "collisionquad", .apply = quad },
+    { .name = "collisionbounds", .apply = bounds },
+    { .name = "collisionbox", .apply = box },
+    { .name = "collisionmodel", .apply = model },
+    { 0 },
 };

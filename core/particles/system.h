@@ -6,6 +6,15 @@
 #include "core/particles/maths.h"
 #include "core/particles/store.h"
 
+// In the scene.
+struct wer_capsule {
+    int owner; // which of a file's `collisionmodel` operators it is for
+    vec3s ends[2];
+    float radius;
+};
+
+typedef WER_LIST(struct wer_capsule) wer_capsules;
+
 // What all the systems of one layer share.
 struct wer_simulation {
     uint64_t seed;
@@ -15,8 +24,9 @@ struct wer_simulation {
     double time;      // of the scene; below 0 while warming up
     double day;       // the fraction of the day at time 0
 
-    bool held; // the emitters of the layer's own system, and of its static children, wait
-    int burst; // particles that each emitter of the layer's own system makes in this step
+    bool held;                    // the emitters of the layer's own system, and of its static children, wait
+    int burst;                    // particles that each emitter of the layer's own system makes in this step
+    const wer_capsules *capsules; // or NULL
 
     uint64_t created;
     int particles, systems; // alive

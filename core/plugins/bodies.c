@@ -1,5 +1,6 @@
 #include "core/plugins/bodies.h"
 
+#include "core/mesh/primitive.h"
 #include "core/plugins/plugins.h"
 
 #include <string.h>
@@ -9,7 +10,7 @@
 
 struct bodies {
     const struct wer_objects *objects;
-    struct wer_table by_path;
+    struct wer_table by_source;
     int skeleton;        // the component
     WER_LIST(int) posed; // the entities that have it
 };
@@ -34,41 +35,56 @@ static bool settle(struct wer_arena *arena, struct wer_body *body)
     return true;
 }
 
-static const char *path_of(struct wer_scene *scene, const struct wer_object *object)
+// The path of a file, the description of a primitive, or NULL.
+static const cJSON *source_of(struct wer_scene *scene, const struct wer_object *object)
 {
-    struct wer_error for_the_layer_to_report;
     if (strcmp(object->kind, "image") != 0)
-        return wer_get_string(object->fields, "model", NULL);
-    return wer_json_text(wer_files_json(&scene->wallpaper.files, wer_get_string(object->fields, "image", ""),
-                                        &for_the_layer_to_report),
-                         "puppet");
+        return wer_json_get(object->fields.json, "model");
+    struct wer_error for_the_layer_to_report;
+    const cJSON *model = wer_files_json(&scene->wallpaper.files, wer_get_string(object->fields, "image", ""),
+                                        &for_the_layer_to_report);
+    return wer_json_text(model, "puppet") ? wer_json_get(model, "puppet") : NULL;
+}
+
+static bool read_file(struct wer_engine *engine, const char *path, struct wer_mdl *mdl, struct wer_error *err)
+{
+    const struct wer_file *file = wer_files_read(&engine->config.scene->wallpaper.files, path, err);
+    return file && (wer_mdl_parse(&engine->arena, file->bytes, mdl, err) || wer_fail_in(err, "%s", path));
+}
+
+static bool read_primitive(struct wer_engine *engine, struct wer_fields description, struct wer_mdl *mdl,
+                           struct wer_error *err)
+{
+    struct wer_mdl_mesh *mesh = WER_PUSH(&engine->arena, &mdl->meshes);
+    return mesh ? wer_primitive_read(engine->config.scene, description, mesh, err) : wer_fail_memory(err);
+}
+
+// Primitives that are described alike share a body too, so they are known by their text.
+const struct wer_body *wer_body_named(struct wer_engine *engine, const cJSON *source, struct wer_error *err)
+{
+    struct bodies *self = wer_engine_require(engine, BODIES, err);
+    char *key = self ? cJSON_PrintUnformatted(source) : NULL;
+    struct wer_body *body = key ? wer_table_get(&self->by_source, key) : NULL;
+    bool ok = body != NULL;
+    if (self && !body) {
+        ok = ((key && (body = WER_NEW(&engine->arena, struct wer_body, 1))) || wer_fail_memory(err)) &&
+             (cJSON_IsString(source)
+                  ? read_file(engine, source->valuestring, &body->mdl, err)
+                  : read_primitive(engine, wer_fields_of(engine->config.scene->general, source), &body->mdl,
+                                   err)) &&
+             ((settle(&engine->arena, body) && wer_table_set(&self->by_source, &engine->arena, key, body)) ||
+              wer_fail_memory(err));
+    }
+    cJSON_free(key);
+    return ok ? body : NULL;
 }
 
 bool wer_body_of(struct wer_engine *engine, const struct wer_object *object, const struct wer_body **body,
                  struct wer_error *err)
 {
-    struct wer_scene *scene = engine->config.scene;
-    struct bodies *self = wer_engine_require(engine, BODIES, err);
-    const char *path = path_of(scene, object);
-    *body = self && path ? wer_table_get(&self->by_path, path) : NULL;
-    if (!self || !path || *body)
-        return self != NULL;
-    const struct wer_file *file = wer_files_read(&scene->wallpaper.files, path, err);
-    struct wer_body *loaded = file ? wer_engine_alloc(engine, sizeof(*loaded), err) : NULL;
-    if (!loaded ||
-        !(wer_mdl_parse(&engine->arena, file->bytes, &loaded->mdl, err) || wer_fail_in(err, "%s", path)))
-        return false;
-    *body = loaded;
-    return (settle(&engine->arena, loaded) && wer_table_set(&self->by_path, &engine->arena, path, loaded)) ||
-           wer_fail_memory(err);
-}
-
-const struct wer_body *wer_body_of_mesh(struct wer_engine *engine, const struct wer_mdl_mesh *mesh,
-                                        struct wer_error *err)
-{
-    struct wer_body *body = WER_NEW(&engine->arena, struct wer_body, 1);
-    bool ok = body && WER_APPEND(&engine->arena, &body->mdl.meshes, *mesh) && settle(&engine->arena, body);
-    return ok || wer_fail_memory(err) ? body : NULL;
+    const cJSON *source = source_of(engine->config.scene, object);
+    *body = source ? wer_body_named(engine, source, err) : NULL;
+    return *body || !source;
 }
 
 struct wer_skeleton *wer_skeleton_of(const struct wer_engine *engine, int entity)
@@ -124,7 +140,8 @@ static bool adopt_skeleton(struct wer_engine *engine, void *state, int entity, s
     struct bodies *self = state;
     const struct wer_body *body;
     struct wer_error for_the_layer_to_report;
-    if (!wer_body_of(engine, node->object, &body, &for_the_layer_to_report) || !body ||
+    if (!cJSON_IsString(source_of(engine->config.scene, node->object)) ||
+        !wer_body_of(engine, node->object, &body, &for_the_layer_to_report) || !body ||
         body->mdl.bones.count + body->mdl.dial_counts[WER_DIAL_MORPH] +
                 body->mdl.dial_counts[WER_DIAL_CHANNEL] ==
             0)
@@ -150,7 +167,6 @@ static bool adopt_attachment(struct wer_engine *engine, void *state, int entity,
     return !attachment || wer_attach(engine, entity, attachment, err);
 }
 
-// As in Wallpaper Engine, a puppet moves even while it is hidden, and a model does not.
 static void fit_to_loop(struct wer_engine *engine, const struct wer_skeleton *skeleton)
 {
     for (int i = 0; i < skeleton->animations.count; i++) {
@@ -160,6 +176,7 @@ static void fit_to_loop(struct wer_engine *engine, const struct wer_skeleton *sk
     }
 }
 
+// As in Wallpaper Engine, a puppet moves even while it is hidden, and a model does not.
 static bool step(struct wer_engine *engine, void *state, struct wer_error *err)
 {
     const struct bodies *self = state;

@@ -4,7 +4,7 @@
 #include "core/mesh/skin.h"
 #include "core/plugins/objects.h"
 
-// A .mdl file or a primitive. Objects that name the same file share one.
+// A .mdl file or a primitive. Objects that name the same one share it.
 struct wer_body {
     struct wer_mdl mdl;
     struct wer_mesh *meshes; // at rest
@@ -15,9 +15,8 @@ struct wer_body {
 bool wer_body_of(struct wer_engine *engine, const struct wer_object *object, const struct wer_body **body,
                  struct wer_error *err);
 
-// A body of one mesh that no file holds.
-const struct wer_body *wer_body_of_mesh(struct wer_engine *engine, const struct wer_mdl_mesh *mesh,
-                                        struct wer_error *err);
+// `source` is the path of a file, or the description of a primitive.
+const struct wer_body *wer_body_named(struct wer_engine *engine, const cJSON *source, struct wer_error *err);
 
 // NULL if the entity has no bones or morph targets, or its file is broken. Skeletons are posed early in each
 // step, before timelines and scripts.

@@ -1,6 +1,7 @@
 #include "core/plugins/camera.h"
 
 #include "core/plugins/plugins.h"
+#include "core/plugins/tour.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,6 +13,7 @@ struct rig {
     struct wer_camera *camera;
     int node;
     vec2s scene_size;
+    struct wer_tour tour;
     mat4s crop; // from the whole scene's clip space to the output's
     bool shakes, has_parallax;
     double shake_speed; // radians a second
@@ -69,7 +71,7 @@ static bool view_moves(const struct rig *rig, const struct wer_scene *scene, con
     static const char *const keys[] = { "x", "y", "z", "zoom", "roll", "fov", "eye", "center", "up" };
     struct wer_fields block = wer_fields_of(scene->general, wer_json_get(scene->root, "camera"));
     bool moves = (rig->shakes && rig->shake_amplitude != 0 && rig->shake_speed != 0) ||
-                 (node && node->moves) ||
+                 (node ? node->moves : rig->tour.moves) ||
                  (rig->camera->parallax_amount != 0 &&
                   (pointer_moves(scene) || wer_get_varies(scene->general, "cameraparallaxamount")));
     for (int i = 0; scene->lives.varying.count > 0 && i < WER_COUNT(keys); i++)
@@ -166,14 +168,16 @@ static mat4s aim_2d(const struct rig *rig, struct wer_fields general, const stru
 }
 
 static mat4s aim_3d(const struct rig *rig, const struct wer_scene *scene, const struct wer_node *node,
-                    vec3s shake)
+                    vec3s shake, double tour_time)
 {
-    struct wer_fields block = wer_fields_of(scene->general, wer_json_get(scene->root, "camera"));
-    vec3s eye = { { 2, 2, 2 } }, centre = glms_vec3_zero(), up = { { 0, 1, 0 } };
-    wer_get_vector(block, "eye", eye.raw, 3);
-    wer_get_vector(block, "center", centre.raw, 3);
-    wer_get_vector(block, "up", up.raw, 3);
-    mat4s view = node ? glms_mat4_inv(node->world) : glms_lookat(eye, centre, up);
+    struct wer_viewpoint at =
+        wer_viewpoint_read(wer_fields_of(scene->general, wer_json_get(scene->root, "camera")));
+    rig->camera->fade = 0;
+    if (!node && rig->tour.paths.count > 0)
+        at = wer_tour_at(&rig->tour, tour_time, &rig->camera->fade);
+    if (!wer_get_bool(scene->general, "camerafade", true))
+        rig->camera->fade = 0;
+    mat4s view = wer_invert(node ? node->world : wer_pose_looking(at.eye, at.centre, at.up));
     view = glms_translate(view, glms_vec3_negate(shake));
 
     struct wer_camera *camera = rig->camera;
@@ -188,6 +192,7 @@ static mat4s aim_3d(const struct rig *rig, const struct wer_scene *scene, const 
 static void publish(struct wer_frame *frame, const struct rig *rig, mat4s pose, bool pointing)
 {
     const struct wer_camera *camera = rig->camera;
+    bool turns = camera->moves && rig->scene_size.y == 0;
     vec2s parallax = { { 0.5f, 0.5f } };
     if (rig->has_parallax)
         parallax = glms_vec2_clamp(glms_vec2_div(camera->parallax_point, rig->scene_size), 0, 1);
@@ -196,9 +201,9 @@ static void publish(struct wer_frame *frame, const struct rig *rig, mat4s pose, 
     wer_frame_add_value(frame, &frame->values, "g_PointerPosition", camera->pointer, 2, pointing);
     wer_frame_add_value(frame, &frame->values, "g_PointerPositionLast", rig->last_pointer, 2, pointing);
     wer_frame_add_value(frame, &frame->values, "g_EyePosition", pose.raw[3], 3, camera->moves);
-    wer_frame_add_value(frame, &frame->values, "g_ViewRight", pose.raw[0], 3, false);
-    wer_frame_add_value(frame, &frame->values, "g_ViewUp", pose.raw[1], 3, false);
-    wer_frame_add_value(frame, &frame->values, "g_ViewForward", glms_vec4_negate(pose.col[2]).raw, 3, false);
+    wer_frame_add_value(frame, &frame->values, "g_ViewRight", pose.raw[0], 3, turns);
+    wer_frame_add_value(frame, &frame->values, "g_ViewUp", pose.raw[1], 3, turns);
+    wer_frame_add_value(frame, &frame->values, "g_ViewForward", glms_vec4_negate(pose.col[2]).raw, 3, turns);
 }
 
 static void aim_at(struct wer_engine *engine, struct rig *rig, double time, float step_fraction)
@@ -210,7 +215,9 @@ static void aim_at(struct wer_engine *engine, struct rig *rig, double time, floa
     vec3s offset = glms_vec3_add(shake_at(rig, time), (vec3s){ { wer_get_float(scene->viewer, "x", 0),
                                                                  wer_get_float(scene->viewer, "y", 0),
                                                                  wer_get_float(scene->viewer, "z", 0) } });
-    mat4s view = scene->width ? aim_2d(rig, scene->general, node, offset) : aim_3d(rig, scene, node, offset);
+    mat4s view = scene->width
+                     ? aim_2d(rig, scene->general, node, offset)
+                     : aim_3d(rig, scene, node, offset, time * wer_loop_speed_of(engine, rig->tour.seconds));
     camera->view_projection = glms_mat4_mul(lens_of(rig, scene->viewer), camera->view_projection);
     camera->perspective = glms_mat4_mul(lens_of(rig, scene->viewer), camera->perspective);
     camera->moves = view_moves(rig, scene, node);
@@ -279,6 +286,8 @@ bool wer_camera_plugin(struct wer_engine *engine, struct wer_error *err)
     read_settings(rig, engine);
     glm_vec2_copy(camera->pointer, rig->last_pointer);
     fit_to_output(rig, &engine->config.opts);
+    if (scene->width == 0 && !wer_tour_load(engine->config.scene, &rig->tour))
+        return wer_fail_memory(err);
     return rig->node >= 0 && wer_engine_add_system(engine, WER_STAGE_STEP, smooth_parallax, rig, err) &&
            wer_engine_add_system(engine, WER_STAGE_START, aim_for_step, rig, err) &&
            wer_engine_add_system(engine, WER_STAGE_STEP, aim_for_step, rig, err) &&

@@ -16,6 +16,7 @@ struct wer_camera {
     mat4s perspective;     // for objects that ask for one in a 2D scene
     vec2s parallax_point;  // scene units
     float parallax_amount; // 0 when parallax is off
+    float fade;            // how much of the picture is covered, at the ends of a path
     bool moves;
 };
 

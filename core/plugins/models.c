@@ -61,32 +61,23 @@ static bool load_model(struct wer_engine *engine, const struct wer_node *node, v
                        struct wer_look *look, struct wer_error *err)
 {
     struct model *model = state;
-    struct wer_fields fields = node->object->fields;
-    struct wer_mdl_mesh mesh;
     return wer_body_of(engine, node->object, &model->body, err) &&
-           (model->body ||
-            (wer_primitive_read(engine->config.scene,
-                                wer_fields_of(fields, wer_json_get(fields.json, "model")), &mesh, err) &&
-             (model->body = wer_body_of_mesh(engine, &mesh, err)))) &&
            load_pieces(engine, node, model, look, err);
 }
 
 static bool load_marker(struct wer_engine *engine, const struct wer_node *node, void *state,
                         struct wer_look *look, struct wer_error *err)
 {
+    static const char marker[] =
+        "{\"primitive\": \"sphere\", \"material\": \"materials/werender/marker.json\"}";
     struct model *model = state;
     float radius = wer_get_float(node->object->fields, "marker", 0);
     if (radius == 0)
         return true;
-    struct wer_geometry ball;
-    struct wer_mdl_mesh mesh;
-    bool ok = wer_geometry_sphere(radius, 32, &ball, err) &&
-              ((wer_geometry_to_mesh(&engine->arena, &ball, &mesh) &&
-                WER_APPEND(&engine->arena, &mesh.materials, "materials/werender/marker.json")) ||
-               wer_fail_memory(err));
-    wer_geometry_free(&ball);
-    return ok && (model->body = wer_body_of_mesh(engine, &mesh, err)) &&
-           load_pieces(engine, node, model, look, err);
+    cJSON *ball = wer_json_parse(&engine->arena,
+                                 (struct wer_bytes){ (const uint8_t *)marker, sizeof(marker) - 1 }, err);
+    return (cJSON_AddNumberToObject(ball, "radius", radius) || wer_fail_memory(err)) &&
+           (model->body = wer_body_named(engine, ball, err)) && load_pieces(engine, node, model, look, err);
 }
 
 static void forget_poses(struct wer_engine *engine, const struct wer_node *node, void *state,

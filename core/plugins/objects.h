@@ -2,13 +2,13 @@
 #pragma once
 
 #include "core/engine/engine.h"
-#include "core/format/pose.h"
+#include "core/format/transform.h"
 
 #define WER_NODE "node"
 #define WER_OBJECTS "objects"
 
 // What else moves a node within its parent's space: each takes its matrix so far, in this order.
-enum { WER_MOVER_CONTROLLER, WER_MOVER_ORBIT, WER_MOVER_ATTACHMENT, WER_MOVERS };
+enum { WER_MOVER_CONTROLLER, WER_MOVER_PATH, WER_MOVER_ORBIT, WER_MOVER_ATTACHMENT, WER_MOVERS };
 
 struct wer_node;
 struct wer_mover {

@@ -3,6 +3,7 @@
 
 #include "core/particles/hearing.h"
 #include "core/particles/warm.h"
+#include "core/plugins/colliders.h"
 #include "core/plugins/plugins.h"
 #include "core/plugins/spectrum.h"
 
@@ -62,6 +63,7 @@ static bool step_layer(struct wer_engine *engine, void *state, struct wer_error 
         wer_designs_override(engine->config.scene, object, wer_engine_is_hdr(engine),
                              layer->designs.items[0]);
     layer->revision = object->revision;
+    wer_gather_capsules(engine, object, &layer->capsules);
     if (layer->spectrum->track)
         wer_designs_hear(&layer->designs, layer->spectrum->bands.of16);
     for (struct wer_lap *lap = layer->laps;
@@ -93,6 +95,7 @@ static struct wer_simulation set_scene(const struct wer_engine *engine,
         .cursor = wer_camera_cursor(layer->camera),
         .scene_size = { { (float)scene->width, (float)scene->height } },
         .day = (double)(engine->config.opts.clock % 86400) / 86400,
+        .capsules = &layer->capsules,
     };
 }
 
@@ -147,6 +150,7 @@ static bool load(struct wer_engine *engine, const struct wer_node *node, void *s
 
     layer->revision = node->object->revision;
     layer->control.reset = false;
+    wer_gather_capsules(engine, node->object, &layer->capsules);
     return start_laps(engine, layer, err) &&
            wer_engine_add_system(engine, WER_STAGE_STEP, step_layer, layer, err);
 }

@@ -20,6 +20,7 @@ struct wer_particle_layer {
     const struct wer_camera *camera;
     const struct wer_spectrum *spectrum;
     wer_designs designs;
+    wer_capsules capsules;
     struct wer_paint **paints; // by design, and then by renderer; one with no shader is left out
     struct wer_lap *laps;      // one, unless it repeats in a loop; the furthest ahead is first
     int lap_count;

@@ -9,6 +9,8 @@ bool wer_add_builtin_plugins(struct wer_engine *engine, struct wer_error *err)
     static const wer_plugin plugins[] = {
         // clang-format off
         wer_objects_plugin,
+        wer_orbit_plugin,
+        wer_controllers_plugin,
         wer_bodies_plugin,
         wer_spectrum_plugin,
         wer_camera_plugin,
@@ -16,6 +18,7 @@ bool wer_add_builtin_plugins(struct wer_engine *engine, struct wer_error *err)
         wer_lights_plugin,
         wer_timeline_plugin,
         wer_script_plugin,
+        wer_camera_paths_plugin,
         wer_shot_plugin,
         wer_layers_plugin,
         wer_image_plugin,

@@ -5,14 +5,15 @@
 #include "core/engine/engine.h"
 
 bool wer_objects_plugin(struct wer_engine *engine, struct wer_error *err);
-bool wer_bodies_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_orbit_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_controllers_plugin(struct wer_engine *engine, struct wer_error *err);
+bool wer_bodies_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_camera_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_environment_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_lights_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_timeline_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_script_plugin(struct wer_engine *engine, struct wer_error *err);
+bool wer_camera_paths_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_shot_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_layers_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_image_plugin(struct wer_engine *engine, struct wer_error *err);

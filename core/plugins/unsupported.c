@@ -9,13 +9,6 @@ static void report(struct wer_scene *scene, const char *part, const char *owner)
     wer_report(&scene->diags, WER_DIAG_UNSUPPORTED, "the %s of %s: not supported", part, owner);
 }
 
-static bool has_camera_path(struct wer_scene *scene, const struct wer_object *camera)
-{
-    const char *path = wer_json_text(camera->fields.json, "path");
-    struct wer_error unreadable;
-    return path && wer_json_first(wer_files_json(&scene->wallpaper.files, path, &unreadable), "paths");
-}
-
 static void check_object(struct wer_scene *scene, const struct wer_node *node, bool drawable)
 {
     const struct wer_object *object = node->object;
@@ -27,8 +20,6 @@ static void check_object(struct wer_scene *scene, const struct wer_node *node, b
         wer_report(&scene->diags, WER_DIAG_UNSUPPORTED, "%s %s: not supported", object->kind, object->label);
     if (wer_get_bool(object->fields, "castvolumetrics", false))
         report(scene, "volumetric light", object->label);
-    if (strcmp(object->kind, "camera") == 0 && has_camera_path(scene, object))
-        report(scene, "camera path", object->label);
 }
 
 static bool check_scene(struct wer_engine *engine, void *state, struct wer_error *err)
@@ -37,8 +28,6 @@ static bool check_scene(struct wer_engine *engine, void *state, struct wer_error
     int nodes = wer_world_find(&engine->world, WER_NODE, err),
         drawables = wer_world_find(&engine->world, WER_DRAWABLE, err);
     (void)state;
-    if (scene->width == 0 && wer_json_first(wer_json_get(scene->root, "camera"), "paths"))
-        report(scene, "camera path", "the scene");
     for (int entity = 0; entity < engine->world.entity_count; entity++) {
         const struct wer_node *node = wer_world_get(&engine->world, entity, nodes);
         if (node)

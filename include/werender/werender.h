@@ -7,7 +7,9 @@
 
 #include "werender/clip.h"
 #include "werender/compare.h"
+#include "werender/controller.h"
 #include "werender/export.h"
+#include "werender/mesh.h"
 #include "werender/output.h"
 #include "werender/package.h"
 #include "werender/regress.h"

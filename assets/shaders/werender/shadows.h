@@ -28,6 +28,13 @@ float wer_Unshadowed(float tile, vec3 seen)
                 texSample2DCompare(g_Texture6, uv - vec2(reach.x, -reach.y), depth).r;
     return tile < 0.0 ? 1.0 : 0.25 * sum;
 }
+
+// A map's own bias goes by slope, which leaves a face that looks straight at the light to rounding. So a point
+// is taken to be nearer by a small part of its distance: 1 - depth falls as that grows.
+float wer_UnshadowedInPerspective(float tile, vec3 seen)
+{
+    return wer_Unshadowed(tile, vec3(seen.xy, seen.z - (1.0 - seen.z) * g_ShadowAtlas.w));
+}
 #endif
 
 #if LIGHTS_POINT_EXTRAS && !defined(WER_INVERSE_SQUARE)
@@ -42,7 +49,7 @@ float wer_PointShadow(int light, vec3 fromLight)
     vec4 face = far.x >= max(far.y, far.z) ? vec4(fromLight.yzx, 0.0) : (far.y >= far.z ? vec4(fromLight.zxy, 2.0) : vec4(fromLight, 4.0));
     float nearness = 1.0 / abs(face.z);
     float tile = terms.x < 0.0 ? -1.0 : terms.x + face.w + (face.z < 0.0 ? 1.0 : 0.0);
-    return wer_Unshadowed(tile, vec3(0.5 + vec2(0.5, -0.5) * terms.w * nearness * face.xy, terms.y - terms.z * nearness));
+    return wer_UnshadowedInPerspective(tile, vec3(0.5 + vec2(0.5, -0.5) * terms.w * nearness * face.xy, terms.y - terms.z * nearness));
 }
 #else
 #define wer_PointShadow(light, fromLight) 1.0
@@ -53,7 +60,7 @@ float wer_SpotShadow(int light, vec3 position)
 {
     if (light >= LIGHTS_SPOT_EXTRAS)
         return 1.0;
-    return wer_Unshadowed(g_LSpot_Exponent[light].z, wer_InSpot(light, position));
+    return wer_UnshadowedInPerspective(g_LSpot_Exponent[light].z, wer_InSpot(light, position));
 }
 #else
 #define wer_SpotShadow(light, position) 1.0
