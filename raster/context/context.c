@@ -20,7 +20,8 @@ bool wer_context_adopt(struct wer_context *context, void (*(*find)(const char *n
     context->device = (const char *)context->gl.glGetString(GL_RENDERER);
     if (!context->device)
         return wer_fail(err, WER_E_SYSTEM, "the driver does not answer");
-    if (device != WER_DEVICE_AUTO && is_software(context->device) != (device == WER_DEVICE_CPU))
+    context->software = is_software(context->device);
+    if (device != WER_DEVICE_AUTO && context->software != (device == WER_DEVICE_CPU))
         return wer_fail(err, WER_E_SYSTEM, "found only %s", context->device);
     return true;
 }

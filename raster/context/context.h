@@ -9,6 +9,7 @@
 struct wer_context {
     struct wer_gl gl;
     const char *backend, *device;
+    bool software; // it draws on the CPU
 
     void *state; // the backend's
     bool (*make_current)(void *state);

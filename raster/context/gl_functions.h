@@ -21,7 +21,7 @@
     X(glTexParameteri) X(glUniform1i) X(glUniformBlockBinding) X(glUseProgram) X(glVertexAttrib4fv) \
     X(glVertexAttribPointer) X(glViewport) X(glBindRenderbuffer) X(glDeleteRenderbuffers) X(glDepthFunc) \
     X(glDepthMask) X(glDrawBuffer) X(glFramebufferRenderbuffer) X(glGenRenderbuffers) X(glPolygonMode) \
-    X(glPolygonOffset) X(glReadBuffer) X(glRenderbufferStorageMultisample)
+    X(glPolygonOffset) X(glReadBuffer) X(glRenderbufferStorageMultisample) X(glGetTexImage)
 // clang-format on
 
 struct wer_gl {

@@ -13,12 +13,20 @@ static GLenum bind(const struct wer_gl *gl, struct wer_target *target)
 static const GLint formats[] = { [WER_RGBA8] = GL_RGBA8,     [WER_RG8] = GL_RG8,     [WER_R8] = GL_R8,
                                  [WER_RGBA16F] = GL_RGBA16F, [WER_RG16F] = GL_RG16F, [WER_R16F] = GL_R16F };
 
+static GLenum layout_of(enum wer_format format)
+{
+    return (const GLenum[]){ [1] = GL_RED, [2] = GL_RG, [4] = GL_RGBA }[wer_format_channels(format)];
+}
+
+static GLenum type_of(enum wer_format format)
+{
+    return wer_format_is_float(format) ? GL_HALF_FLOAT : GL_UNSIGNED_BYTE;
+}
+
 void wer_gl_upload(const struct wer_gl *gl, struct wer_target *target, int level,
                    const struct wer_image *image, const int size[2], int depth)
 {
-    static const GLenum layouts[] = { [1] = GL_RED, [2] = GL_RG, [4] = GL_RGBA };
-    GLenum kind = bind(gl, target), layout = layouts[wer_format_channels(image->format)];
-    GLenum type = wer_format_is_float(image->format) ? GL_HALF_FLOAT : GL_UNSIGNED_BYTE;
+    GLenum kind = bind(gl, target), layout = layout_of(image->format), type = type_of(image->format);
     gl->glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     gl->glPixelStorei(GL_UNPACK_ROW_LENGTH, image->width);
     gl->glTexParameteri(kind, GL_TEXTURE_MAX_LEVEL, level);
@@ -31,6 +39,14 @@ void wer_gl_upload(const struct wer_gl *gl, struct wer_target *target, int level
         gl->glTexImage2D(kind, level, formats[image->format], size[0], size[1], 0, layout, type,
                          image->pixels);
     target->mipmapped = level > 0;
+    target->top_level = level;
+    target->place = WER_IN_GL;
+}
+
+void wer_gl_download(const struct wer_gl *gl, struct wer_target *target, int level, void *pixels)
+{
+    gl->glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    gl->glGetTexImage(bind(gl, target), level, layout_of(target->format), type_of(target->format), pixels);
 }
 
 void wer_gl_make_mips(const struct wer_gl *gl, struct wer_target *target)
@@ -39,6 +55,8 @@ void wer_gl_make_mips(const struct wer_gl *gl, struct wer_target *target)
     gl->glTexParameteri(kind, GL_TEXTURE_MAX_LEVEL, 1000);
     gl->glGenerateMipmap(kind);
     target->mipmapped = true;
+    target->top_level = 31 - __builtin_clz(target->size[0] | target->size[1]);
+    target->place = WER_IN_GL;
 }
 
 static void attach_samples(const struct wer_gl *gl, struct wer_target *target)
@@ -83,9 +101,16 @@ unsigned wer_gl_framebuffer(const struct wer_gl *gl, struct wer_target *target)
     return gl->glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ? target->framebuffer : 0;
 }
 
-void wer_gl_destroy_target(const struct wer_gl *gl, struct wer_target *target)
+void wer_gl_release(const struct wer_gl *gl, struct wer_target *target)
 {
     gl->glDeleteFramebuffers(1, &target->framebuffer);
     gl->glDeleteRenderbuffers(2, target->renderbuffers);
     gl->glDeleteTextures(1, &target->texture);
+    target->framebuffer = target->texture = target->renderbuffers[0] = target->renderbuffers[1] = 0;
+}
+
+void wer_gl_destroy_target(const struct wer_gl *gl, struct wer_target *target)
+{
+    wer_gl_release(gl, target);
+    wer_target_free_pixels(target);
 }

@@ -2,6 +2,14 @@
 
 #include <stdlib.h>
 
+void wer_target_free_pixels(void *target)
+{
+    struct wer_target *self = target;
+    free(self->pixels);
+    self->pixels = NULL;
+    self->room = 0;
+}
+
 static void note_peaks(struct wer_pool *pool)
 {
     size_t all = 0, layers = 0;

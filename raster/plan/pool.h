@@ -17,7 +17,11 @@ struct wer_target {
     enum wer_format format;
     enum wer_planes planes;
     unsigned texture, framebuffer, renderbuffers[2]; // GL's names, or 0
+    uint8_t *pixels;                                 // the painter's copy, from malloc(); or NULL
+    size_t room;
+    enum { WER_IN_GL, WER_IN_MEMORY, WER_IN_BOTH } place; // of its latest picture
     bool mipmapped, volume;
+    int top_level;                   // the last, if it is mipmapped
     bool opaque;                     // of a loaded texture: its alpha is 1 throughout
     uint64_t version;                // and that of its pixels
     float rim;                       // and wer_find_rim() of it
@@ -28,6 +32,9 @@ struct wer_target {
     bool used, of_layer; // since the last trim; by a layer's effects
     struct wer_target *next;
 };
+
+// Takes a struct wer_target.
+void wer_target_free_pixels(void *target);
 
 struct wer_pool {
     struct wer_target *targets;

@@ -40,6 +40,16 @@ struct wer_recipe {
     bool hides_all; // it replaces every pixel, so needs no background
 };
 
+// What a step with no mesh draws.
+static inline struct wer_mesh wer_quad_of(const struct wer_recipe *recipe)
+{
+    return (
+        struct wer_mesh){ .vertices = recipe->corners[0].position,
+                          .quads = 1,
+                          .stride = 5,
+                          .streams = { [WER_ATTRIBUTE_POSITION] = { 0, 3 }, [WER_ATTRIBUTE_UV] = { 3, 2 } } };
+}
+
 enum wer_action {
     WER_ACTION_SKIP,  // the step changes nothing there
     WER_ACTION_SHADE, // its shader runs

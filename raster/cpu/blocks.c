@@ -1,0 +1,64 @@
+#include "raster/cpu/canvas.h"
+
+static float *bank_at(const struct wer_canvas *canvas, enum wer_rate rate, int position)
+{
+    int first = canvas->shapes->list.items->rect[rate == WER_BY_ROW] / WER_RUN;
+    return canvas->tables[rate] +
+           (size_t)(position / WER_RUN - first) * canvas->fragment.routine.rates[rate].floats;
+}
+
+bool wer_blocks_prepare(struct wer_arena *arena, struct wer_canvas *canvas)
+{
+    const struct wer_routine *routine = &canvas->fragment.routine;
+    const int *rect = canvas->shapes->list.items->rect;
+    for (int axis = 0; axis < 2; axis++) {
+        enum wer_rate rate = WER_BY_COLUMN + axis;
+        size_t banks_needed = (rect[2 + axis] - rect[axis]) / WER_RUN + 2;
+        if (!(canvas->tables[rate] = wer_new_bank(arena, banks_needed * routine->rates[rate].floats)))
+            return false;
+        for (int start = rect[axis] / WER_RUN * WER_RUN; start < rect[2 + axis]; start += WER_RUN) {
+            wer_banks banks = { routine->constants };
+            banks[rate] = bank_at(canvas, rate, start);
+            for (int i = 0; routine->rates[rate].feeds.count > 0 && i < WER_RUN; i++)
+                wer_register_in(banks, routine->rates[rate].feeds.items->to)[i] = (float)(start + i);
+            wer_routine_run(routine, rate, banks, 1);
+        }
+    }
+    return true;
+}
+
+static void shade_rows(const struct wer_canvas *canvas, float *bank, const struct wer_outline *outline,
+                       int top, int rows)
+{
+    int spans[WER_ROWS][2], left = outline->right, right = outline->left;
+    for (int row = 0; row < rows; row++) {
+        wer_outline_span(outline, top + row, spans[row]);
+        if (spans[row][0] < spans[row][1]) {
+            left = WER_MIN(left, spans[row][0]);
+            right = WER_MAX(right, spans[row][1]);
+        }
+    }
+    for (int x = left / WER_RUN * WER_RUN; left < right && x < right; x += WER_RUN) {
+        const wer_banks banks = { canvas->fragment.routine.constants, bank_at(canvas, WER_BY_COLUMN, x),
+                                  bank_at(canvas, WER_BY_ROW, top) + top % WER_RUN, bank };
+        wer_routine_run(&canvas->fragment.routine, WER_BY_PIXEL, banks, rows);
+        for (int row = 0; row < rows; row++) {
+            int from = WER_MAX(spans[row][0], x), to = WER_MIN(spans[row][1], x + WER_RUN);
+            if (from < to)
+                wer_canvas_blend(canvas, wer_canvas_results(canvas, banks, row, from - x, to - from), from,
+                                 top + row);
+        }
+    }
+}
+
+void wer_blocks_shade(const struct wer_canvas *canvas, float *bank, const int rect[4])
+{
+    const struct wer_shape *shape = canvas->shapes->list.items;
+    struct wer_outline outline = wer_shape_outline(shape);
+    outline.left = WER_MAX(outline.left, rect[0]);
+    outline.right = WER_MIN(outline.right, rect[2]);
+    int bottom = WER_MIN(rect[3], shape->rect[3]);
+    for (int top = WER_MAX(rect[1], shape->rect[1]); outline.left < outline.right && top < bottom;
+         top += WER_ROWS)
+        shade_rows(canvas, bank, &outline, top, WER_MIN(bottom - top, WER_ROWS));
+}

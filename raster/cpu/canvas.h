@@ -1,0 +1,58 @@
+// One step being drawn in memory, a strip of rows at a time. Strips share nothing that is written.
+#pragma once
+
+#include "raster/cpu/fragment.h"
+
+enum { WER_STRIP = 32 }; // rows
+
+struct wer_canvas {
+    const struct wer_kernels *kernels;
+    const struct wer_step *step;
+    const struct wer_shapes *shapes; // NULL if nothing is shaded
+    struct wer_fragment fragment;
+    struct wer_level planes[2]; // of the target; bytes have only the first
+    bool halves;
+
+    // For one shape: the banks for each WER_RUN columns, and rows.
+    float *tables[WER_RATES];
+
+    // For many: the planes of each shape's feeds, the registers that they go to, and each strip's shapes.
+    struct wer_plane *feeds;
+    int *feed_offsets, *strip_starts, *strip_shapes;
+};
+
+static inline uint32_t *wer_texel_at(const struct wer_level *level, int x, int y)
+{
+    return (uint32_t *)(level->pixels + (size_t)y * level->stride) + x;
+}
+
+// Blends texels onto a row of the target, as the step does.
+static inline void wer_canvas_blend(const struct wer_canvas *canvas, struct wer_stroke stroke, int x, int y)
+{
+    for (int pair = 0; pair < 2; pair++)
+        stroke.to[pair] = wer_texel_at(&canvas->planes[pair], x, y);
+    canvas->kernels->blend[canvas->halves](&stroke, canvas->step->recipe.blend, canvas->step->recipe.alpha);
+}
+
+// `count` of the routine's results, from a column of one row of the batch.
+static inline struct wer_stroke wer_canvas_results(const struct wer_canvas *canvas, const wer_banks banks,
+                                                   int row, int column, int count)
+{
+    const float *results[WER_KEPT + 1] = { 0 };
+    for (int i = 0; i < WER_KEPT + canvas->fragment.discards; i++) {
+        struct wer_register result = canvas->fragment.routine.results[i];
+        results[i] =
+            wer_register_in(banks, result) + column + (result.bank == WER_BY_PIXEL ? row * WER_RUN : 0);
+    }
+    return (struct wer_stroke){ .from = { (const uint32_t *)results[0], (const uint32_t *)results[1] },
+                                .kept = results[WER_KEPT],
+                                .count = count };
+}
+
+// A layer or an effect is one shape, and is shaded in blocks. `rect` lies within a strip.
+bool wer_blocks_prepare(struct wer_arena *arena, struct wer_canvas *canvas);
+void wer_blocks_shade(const struct wer_canvas *canvas, float *bank, const int rect[4]);
+
+// Sprites and triangles are many, and are shaded as spans, packed end to end.
+bool wer_spans_prepare(struct wer_arena *arena, struct wer_canvas *canvas);
+void wer_spans_shade(const struct wer_canvas *canvas, float *bank, const int rect[4]);

@@ -1,0 +1,92 @@
+// The loops that touch pixels. Each does one operation on a batch of up to WER_ROWS rows of WER_RUN numbers,
+// which stays in the first-level cache.
+//
+// They are written once, in the .inc files, and built for each width of vector. Every width gives the same
+// bits. Filtering and blending round as llvmpipe does.
+#pragma once
+
+#include "core/engine/frame.h"
+
+enum { WER_RUN = 64, WER_ROWS = 8, WER_BATCH = WER_RUN * WER_ROWS };
+enum { WER_WIDEST = 16 };                   // floats in a vector
+enum { WER_OVERREAD = 2 * WER_WIDEST * 4 }; // bytes that may be read past the end of a picture
+enum { WER_LEVELS = 16, WER_OPERANDS = 4 };
+
+// With what a value changes. Over many shapes, a "row" is one shape. These combine as bits.
+enum wer_rate { WER_CONSTANT, WER_BY_COLUMN, WER_BY_ROW, WER_BY_PIXEL, WER_RATES };
+
+// A truth is 0 or 1. A texel is four bytes, or two halves, in the bits of a float.
+#define WER_OPERATIONS(X)                                                                                  \
+    X(ADD)                                                                                                 \
+    X(SUBTRACT) X(MULTIPLY) X(MULTIPLY_ADD) X(DIVIDE) X(MIN) X(MAX) X(CLAMP) X(ABS) X(FLOOR) X(ROUND)      \
+        X(FRACT) X(SQRT) X(SIN) X(COS) X(EXP2) X(LOG2) X(ROUGH_LOG2) X(LESS) X(AT_MOST) X(EQUAL) X(SELECT) \
+            X(BYTE0) X(BYTE1) X(BYTE2) X(BYTE3)                     /* of texel a, times b, plus c */      \
+        X(HALF0) X(HALF1) X(PACK_BYTES) X(PACK_HALVES) X(SET_ALPHA) /* texel a, with alpha b */            \
+        X(LOOK_UP)     /* float a of the uniforms, which is at most b */                                   \
+        X(SPREAD)      /* each row's value, across it */                                                   \
+        X(SAMPLE)      /* at a and b, with level of detail c */                                            \
+        X(SAMPLE_ROWS) /* the same, where a is by column, b by row, and c constant */
+
+#define WER_OPERATION_NAME(name) WER_OP_##name,
+enum wer_op { WER_OPERATIONS(WER_OPERATION_NAME) WER_OP_CONSTANT, WER_OP_INPUT };
+
+struct wer_level {
+    uint8_t *pixels;
+    int size[2], stride;
+};
+
+// A picture of halves is read as two of these: red and green, and then blue and alpha.
+struct wer_sampler {
+    struct wer_level levels[WER_LEVELS];
+    int level_count, texel_bytes;
+    bool halves, nearest, repeat;
+};
+
+// Each rate has a bank of registers.
+struct wer_register {
+    enum wer_rate bank;
+    int offset;
+};
+
+typedef float *wer_banks[WER_RATES];
+
+static inline float *wer_register_in(const wer_banks banks, struct wer_register which)
+{
+    return banks[which.bank] + which.offset;
+}
+
+struct wer_instruction;
+typedef void wer_kernel(const struct wer_instruction *instruction, const wer_banks banks, int rows);
+
+struct wer_instruction {
+    wer_kernel *kernel;
+    struct wer_register out, in[WER_OPERANDS];
+    const void *data; // a sampler, or the uniforms
+};
+
+// A value that changes evenly across a shape.
+struct wer_plane {
+    float value, slopes[2];
+};
+
+// A row of pixels to blend. Bytes use only the first of each pair.
+struct wer_stroke {
+    uint32_t *to[2];
+    const uint32_t *from[2];
+    const float *kept; // 0 where a pixel is discarded; or NULL
+    int count;
+};
+
+struct wer_kernels {
+    wer_kernel *operations[WER_OP_CONSTANT];
+    void (*blend[2])(const struct wer_stroke *stroke, enum wer_blend blend,
+                     enum wer_alpha_rule alpha); // by halves
+
+    // Writes `length` values of each plane, from `at` rightwards, at its offset. It may write a vector more.
+    void (*lay_planes)(float *bank, const int *offsets, const struct wer_plane *planes, int count,
+                       const float at[2], int length);
+};
+
+// NULL if this processor lacks the instructions.
+const struct wer_kernels *wer_avx512_kernels(void);
+const struct wer_kernels *wer_avx2_kernels(void);

@@ -1,0 +1,250 @@
+#include "raster/cpu/shapes.h"
+
+#include <string.h>
+
+#define DO(...) WER_DO(code, __VA_ARGS__)
+#define FAR_OFF 1e7f // pixels
+
+enum { SUBPIXELS = 256 };
+enum { X = WER_POSITION_PORT, Y, DEPTH, INVERSE_W };
+
+struct assembly {
+    struct wer_arena *arena;
+    const struct wer_step *step;
+    const struct wer_mesh *mesh;
+    struct wer_shapes *shapes;
+    int vertex_count;
+};
+
+static void describe_inputs(struct wer_code *code, const struct wer_mesh *mesh, struct wer_stage_io *io)
+{
+    for (int port = 0; port < 4 * WER_ATTRIBUTES; port++) {
+        struct wer_stream stream = mesh->streams[port / 4];
+        io->inputs[port] =
+            port % 4 < stream.width
+                ? wer_code_input(code, WER_BY_PIXEL, stream.offset + port % 4, WER_ZERO, WER_ZERO)
+            : stream.width ? (port % 4 == 3 ? WER_ONE : WER_ZERO)
+                           : wer_code_constant(code, wer_attribute_default(port / 4)[port % 4]);
+    }
+}
+
+static void project(struct wer_code *code, const int size[2], int *position)
+{
+    int inverse_w = DO(DIVIDE, WER_ONE, position[3]);
+    for (int axis = 0; axis < 3; axis++) {
+        int half = wer_code_constant(code, axis < 2 ? (float)size[axis] / 2 : 0.5f);
+        position[axis] = DO(MULTIPLY_ADD, DO(MULTIPLY, position[axis], inverse_w), half, half);
+    }
+    position[3] = inverse_w;
+}
+
+static void run_vertices(const struct assembly *a, const struct wer_routine *routine, float *bank,
+                         const int *ports, int port_count)
+{
+    const wer_banks banks = { routine->constants, [WER_BY_PIXEL] = bank };
+    for (int first = 0; first < a->vertex_count; first += WER_BATCH) {
+        int count = WER_MIN(a->vertex_count - first, WER_BATCH);
+        for (int i = 0; i < routine->rates[WER_BY_PIXEL].feeds.count; i++) {
+            const struct wer_feed *feed = &routine->rates[WER_BY_PIXEL].feeds.items[i];
+            const size_t stride = a->mesh->stride;
+            const float *from = a->mesh->vertices + first * stride + feed->index;
+            float *to = wer_register_in(banks, feed->to);
+            for (int n = 0; n < count; n++)
+                to[n] = from[n * stride];
+        }
+        wer_routine_run(routine, WER_BY_PIXEL, banks, (count - 1) / WER_RUN + 1);
+        for (int i = 0; i < port_count; i++)
+            memcpy(a->shapes->ports[ports[i]].values + first, wer_register_in(banks, routine->results[i]),
+                   count * sizeof(float));
+    }
+}
+
+static bool shade_vertices(struct wer_cpu_compiler *compiler, const struct assembly *a)
+{
+    struct wer_code *code = &compiler->code;
+    struct wer_stage_io io = { 0 };
+    wer_code_start(code, compiler->kernels);
+    describe_inputs(code, a->mesh, &io);
+    a->arena->failed |= !wer_compile_stage(compiler, a->step, WER_VERTEX, &io);
+    project(code, a->step->recipe.size, io.outputs + WER_POSITION_PORT);
+    if (a->arena->failed || code->refused)
+        return false;
+
+    int ports[WER_PORTS], results[WER_PORTS], count = 0;
+    for (int i = 0; i < WER_PORTS; i++) {
+        struct wer_port *port = &a->shapes->ports[i];
+        if (wer_code_is_constant(code, io.outputs[i]) && i != X && i != Y) {
+            port->constant = code->nodes[io.outputs[i]].number;
+            continue;
+        }
+        port->values = WER_NEW(a->arena, float, a->vertex_count);
+        ports[count] = i;
+        results[count++] = io.outputs[i];
+        if (wer_code_is_constant(code, io.outputs[i])) // nothing has any area
+            return false;
+    }
+    struct wer_routine routine;
+    float *bank = wer_routine_build(a->arena, code, results, count, false, &routine)
+                      ? wer_new_bank(a->arena, routine.rates[WER_BY_PIXEL].floats)
+                      : NULL;
+    if (bank)
+        run_vertices(a, &routine, bank, ports, count);
+    return bank != NULL;
+}
+
+// Sets the port's rate, and returns whether it changes evenly across each quad.
+WER_VECTORISED static bool classify(const struct assembly *a, struct wer_port *port)
+{
+    const float *values = port->values;
+    int differs = 0, slopes = a->mesh->indices != NULL, bends = slopes;
+    for (int i = 0; values && i < a->vertex_count; i++)
+        differs |= values[i] != values[0];
+    for (int i = 0; differs && !a->mesh->indices && i < a->vertex_count; i += 4) {
+        const float *v = values + i;
+        slopes |= (v[0] != v[1]) | (v[0] != v[2]) | (v[0] != v[3]);
+        bends |= fabsf(v[0] + v[3] - v[1] - v[2]) >
+                 2e-6f * (fabsf(v[0]) + fabsf(v[1]) + fabsf(v[2]) + fabsf(v[3])) +
+                     (port - a->shapes->ports >= X ? 1e-3f : 0);
+    }
+    port->rate = !differs ? WER_CONSTANT : slopes ? WER_BY_PIXEL : WER_BY_ROW;
+    port->constant = values ? values[0] : port->constant;
+    return !bends;
+}
+
+static float value_at(const struct wer_shapes *shapes, int port, int vertex)
+{
+    return shapes->ports[port].values ? shapes->ports[port].values[vertex] : shapes->ports[port].constant;
+}
+
+// The sum leaves no bits below the point.
+static float snapped(float pixels)
+{
+    return (float)(((double)pixels * SUBPIXELS + 0x1.8p52 - 0x1.8p52) / SUBPIXELS);
+}
+
+static int first_centre_from(float edge, int side)
+{
+    return side - (int)(side - WER_CLAMP(edge - 0.5, 0, side));
+}
+
+// `ring` goes round the shape. Returns false if it would have to be clipped.
+static bool add_shape(const struct assembly *a, const int ring[4])
+{
+    const struct wer_recipe *recipe = &a->step->recipe;
+    struct wer_shape shape = { .vertices = { ring[0], ring[1], ring[3] } };
+    float(*corners)[2] = shape.corners;
+    int too_near = 0, too_far = 0, wild = 0;
+    for (int i = 0; i < 4; i++) {
+        float x = corners[i][0] = snapped(a->shapes->ports[X].values[ring[i]]),
+              y = corners[i][1] = snapped(a->shapes->ports[Y].values[ring[i]]);
+        float depth = value_at(a->shapes, DEPTH, ring[i]);
+        bool behind = value_at(a->shapes, INVERSE_W, ring[i]) <= 0;
+        if (isnan(x + y))
+            return true;
+        too_near += behind || depth < 0;
+        too_far += !behind && depth > 1;
+        wild += fabsf(x) + fabsf(y) > FAR_OFF;
+    }
+    if (too_near || too_far || wild)
+        return too_near == 4 || too_far == 4;
+    double area = ((double)corners[1][0] - corners[0][0]) * ((double)corners[3][1] - corners[0][1]) -
+                  ((double)corners[3][0] - corners[0][0]) * ((double)corners[1][1] - corners[0][1]);
+    if (area == 0 || (recipe->cull && (area > 0) != recipe->mirrored))
+        return true;
+    for (int axis = 0; axis < 2; axis++) {
+        float second = corners[1][axis], third = corners[2][axis], last = corners[3][axis];
+        corners[1][axis] = area > 0 ? second : last;
+        corners[3][axis] = area > 0 ? last : second;
+        shape.rect[axis] = first_centre_from(WER_MIN(WER_MIN(corners[0][axis], second), WER_MIN(third, last)),
+                                             recipe->size[axis]);
+        shape.rect[2 + axis] = first_centre_from(
+            WER_MAX(WER_MAX(corners[0][axis], second), WER_MAX(third, last)), recipe->size[axis]);
+    }
+    if (shape.rect[0] < shape.rect[2] && shape.rect[1] < shape.rect[3])
+        a->shapes->list.items[a->shapes->list.count++] = shape;
+    return true;
+}
+
+static bool assemble(const struct assembly *a)
+{
+    bool even = true, ok = true;
+    for (int port = 0; port < WER_PORTS; port++)
+        even &= classify(a, &a->shapes->ports[port]);
+    a->shapes->in_perspective = a->shapes->ports[INVERSE_W].rate == WER_BY_PIXEL;
+    even &= !a->shapes->in_perspective;
+    const uint32_t *indices = a->mesh->indices;
+    if (!(a->shapes->list.items =
+              WER_NEW(a->arena, struct wer_shape,
+                      indices ? a->mesh->index_count / 3 : a->mesh->quads * (even ? 1 : 2))))
+        return false;
+    for (int i = 0; ok && indices && i + 2 < a->mesh->index_count; i += 3)
+        ok = add_shape(
+            a, (int[]){ (int)indices[i], (int)indices[i + 1], (int)indices[i + 2], (int)indices[i + 2] });
+    for (int i = 0; ok && !indices && i < a->vertex_count; i += 4)
+        ok = even ? add_shape(a, (int[]){ i, i + 1, i + 3, i + 2 })
+                  : add_shape(a, (int[]){ i, i + 1, i + 2, i + 2 }) &&
+                        add_shape(a, (int[]){ i + 2, i + 1, i + 3, i + 3 });
+    return ok;
+}
+
+const struct wer_shapes *wer_find_shapes(struct wer_cpu_compiler *compiler, struct wer_arena *arena,
+                                         const struct wer_step *step)
+{
+    const struct wer_mesh quad = wer_quad_of(&step->recipe), *mesh = step->mesh ? step->mesh : &quad;
+    const struct assembly a = { arena, step, mesh, WER_NEW(arena, struct wer_shapes, 1),
+                                mesh->indices ? mesh->vertex_count : 4 * mesh->quads };
+    return a.shapes && a.vertex_count > 0 && !mesh->wireframe && shade_vertices(compiler, &a) && assemble(&a)
+               ? a.shapes
+               : NULL;
+}
+
+const struct wer_shapes *wer_shapes_filling(struct wer_arena *arena, const int size[2])
+{
+    float width = (float)size[0], height = (float)size[1];
+    const struct wer_shape whole = {
+        { 0, 0, size[0], size[1] }, .corners = { { 0, 0 }, { width, 0 }, { width, height }, { 0, height } }
+    };
+    struct wer_shapes *shapes = WER_NEW(arena, struct wer_shapes, 1);
+    return shapes && WER_APPEND(arena, &shapes->list, whole) ? shapes : NULL;
+}
+
+struct wer_plane wer_shape_plane(const struct wer_shapes *shapes, const struct wer_shape *shape, int port,
+                                 const int origin[2])
+{
+    const int *at = shape->vertices;
+    if (shapes->ports[port].rate != WER_BY_PIXEL)
+        return (struct wer_plane){ .value = value_at(shapes, port, at[0]) };
+    double x[3], y[3], v[3];
+    for (int i = 0; i < 3; i++) {
+        x[i] = shapes->ports[X].values[at[i]];
+        y[i] = shapes->ports[Y].values[at[i]];
+        v[i] = shapes->ports[port].values[at[i]];
+        v[i] *= shapes->in_perspective && port < X ? shapes->ports[INVERSE_W].values[at[i]] : 1;
+    }
+    for (int i = 1; i < 3; i++)
+        x[i] -= x[0], y[i] -= y[0], v[i] -= v[0];
+    double scale = 1 / (x[1] * y[2] - x[2] * y[1]);
+    double across = (v[1] * y[2] - v[2] * y[1]) * scale, down = (v[2] * x[1] - v[1] * x[2]) * scale;
+    return (struct wer_plane){ (float)(v[0] + across * (origin[0] + 0.5 - x[0]) +
+                                       down * (origin[1] + 0.5 - y[0])),
+                               { (float)across, (float)down } };
+}
+
+struct wer_outline wer_shape_outline(const struct wer_shape *shape)
+{
+    struct wer_outline outline = { .start = { { -INFINITY, -INFINITY }, { INFINITY, INFINITY } },
+                                   .left = shape->rect[0],
+                                   .right = shape->rect[2] };
+    int found[2] = { 0 };
+    for (int i = 0; i < 4; i++) {
+        const float *from = shape->corners[i], *to = shape->corners[(i + 1) % 4];
+        int side = to[1] > from[1];
+        if (from[1] == to[1] || found[side] == 2)
+            continue;
+        const float *upper = side ? from : to; // so that the shape beyond this edge finds the very same
+        double slope = ((double)to[0] - from[0]) / ((double)to[1] - from[1]);
+        outline.slope[side][found[side]] = slope;
+        outline.start[side][found[side]++] = upper[0] - slope * upper[1];
+    }
+    return outline;
+}
