@@ -126,7 +126,7 @@ static bool go_through(const struct approver *a, bool for_real, struct wer_error
         struct change change = { 0 };
         bool taken = is_taken(a, row),
              ok = !taken || (prepare(a, &change, row, err) && (!for_real || carry_out(&change, err)));
-        wer_arena_free(&change.arena);
+        ok = wer_wind_up(&change.arena, ok, err);
         if (!ok)
             return false;
         if (for_real)
@@ -158,6 +158,5 @@ bool wer_approve(const char *report, struct wer_strings names, const char *golde
     a.store = golden ? golden : wer_json_string(a.report, "golden");
     bool ok = a.report && note_names(&a, names, err) && wer_folder_lock(&a.arena, a.store, err) &&
               go_through(&a, false, err) && go_through(&a, true, err);
-    wer_arena_free(&a.arena);
-    return ok;
+    return wer_wind_up(&a.arena, ok, err);
 }

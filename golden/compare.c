@@ -1,4 +1,5 @@
 // Compares two runs of frames, pair by pair. Each side is decoded and measured on a thread of its own.
+#include "golden/disk.h"
 #include "golden/footage.h"
 #include "golden/pictures.h"
 #include "golden/verdict.h"
@@ -94,6 +95,5 @@ bool wer_compare_files(const char *a, const char *b, const struct wer_thresholds
     for (int i = 0; i < 2; i++)
         wer_footage_close(&contest.sides[i].footage);
     wer_arena_free(&contest.heat_map_arena);
-    wer_arena_free(&contest.arena);
-    return ok;
+    return wer_wind_up(&contest.arena, ok, err);
 }

@@ -25,6 +25,13 @@ const char *wer_path(struct wer_arena *arena, const char *folder, const char *na
                    : "";
 }
 
+bool wer_wind_up(struct wer_arena *arena, bool ok, struct wer_error *err)
+{
+    ok = arena->failed ? wer_fail_memory(err) : ok;
+    wer_arena_free(arena);
+    return ok;
+}
+
 const char *wer_absolute_path(struct wer_arena *arena, const char *path)
 {
     char real[PATH_MAX];
@@ -65,10 +72,15 @@ void wer_folder_sweep(const char *folder, bool (*is_stale)(const void *user, con
     if (!listing)
         return;
     for (const struct dirent *entry; (entry = readdir(listing));)
-        if (!is_stale || wer_starts_with(entry->d_name, ".werender-") || is_stale(user, entry->d_name))
+        if (!is_stale || is_stale(user, entry->d_name))
             unlinkat(dirfd(listing), entry->d_name, 0);
     closedir(listing);
     rmdir(folder);
+}
+
+bool wer_is_leftover(const char *name)
+{
+    return wer_starts_with(name, ".werender-");
 }
 
 static void close_folder(void *listing)

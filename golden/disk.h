@@ -6,16 +6,24 @@
 // folder/name. If memory runs out it is "", which no call can open, and the arena has failed.
 const char *wer_path(struct wer_arena *arena, const char *folder, const char *name);
 
+// Frees an arena, and returns `ok`; unless the arena has failed, which is then the error, whatever followed
+// from it.
+bool wer_wind_up(struct wer_arena *arena, bool ok, struct wer_error *err);
+
 // With links resolved if it exists. "" if memory runs out.
 const char *wer_absolute_path(struct wer_arena *arena, const char *path);
 
 // The names directly in a folder, in byte order, without "." and "..".
 bool wer_folder_entries(struct wer_arena *arena, const char *folder, wer_names *names, struct wer_error *err);
 
-// Removes the files directly in a folder that `is_stale` picks, and those that killed writers left; then the
-// folder too, if that empties it. With no `is_stale`, every file goes.
+// Removes the files directly in a folder that `is_stale` picks, or all if that is NULL; then the folder too,
+// if that empties it.
 void wer_folder_sweep(const char *folder, bool (*is_stale)(const void *user, const char *name),
                       const void *user);
+
+// Whether a name is that of a staged file. In a folder that is locked, only a killed writer can have left
+// one.
+bool wer_is_leftover(const char *name);
 
 // Creates a folder, and waits until no other process holds it. The lock lasts as long as the arena.
 bool wer_folder_lock(struct wer_arena *arena, const char *folder, struct wer_error *err);

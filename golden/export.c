@@ -204,7 +204,7 @@ static bool list_results(struct export *e, struct wer_error *err)
                                                                        strcmp(status, "skipped") != 0 });
         if (item->chosen && wer_json_get(row, "machine_fault"))
             wer_set_error(&fault, WER_E_SYSTEM, "%s", reason);
-        wer_arena_free(&scratch);
+        ok = wer_wind_up(&scratch, ok, err);
     }
     return ok && wer_json_save(&e->arena, json, wer_path(&e->arena, e->opts->folder, "export.json"), err) &&
            wer_gallery_write(&e->arena, e->opts->folder, scenes, err) &&
@@ -252,6 +252,5 @@ bool wer_export(const struct wer_export_opts *opts, struct wer_error *err)
 {
     struct export e = { .opts = opts };
     bool ok = run(&e, err);
-    wer_arena_free(&e.arena);
-    return ok;
+    return wer_wind_up(&e.arena, ok, err);
 }

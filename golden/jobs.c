@@ -80,8 +80,7 @@ static bool record(const struct wer_jobs *jobs, const struct wer_item *item, uin
     bool ok = (why_lost ? jobs->mourn(jobs->user, &arena, item, why_lost, row, err)
                         : jobs->work(jobs->user, &arena, item, row, err)) &&
               wer_json_save(&arena, entry, journal_path(&arena, jobs->journal, item), err);
-    wer_arena_free(&arena);
-    return ok;
+    return wer_wind_up(&arena, ok, err);
 }
 
 static _Noreturn void be_job(const struct wer_jobs *jobs, const struct wer_item *item, uint64_t key,

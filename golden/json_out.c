@@ -8,16 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void delete_json(void *json)
-{
-    cJSON_Delete(json);
-}
-
 cJSON *wer_new_object(struct wer_arena *arena)
 {
     cJSON *json = cJSON_CreateObject();
     arena->failed |= !json;
-    return json && wer_arena_own(arena, delete_json, json) ? json : NULL;
+    return json && wer_json_own(arena, json) ? json : NULL;
 }
 
 static cJSON *put(struct wer_arena *arena, cJSON *parent, const char *key, cJSON *item)

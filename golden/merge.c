@@ -45,8 +45,7 @@ static bool copy_files(const struct merger *m, const char *folder, const cJSON *
              wer_report_attach(&scratch, m->report.folder, wer_new_object(&scratch), bytes,
                                strrchr(name, '.'), NULL, NULL, err);
     }
-    wer_arena_free(&scratch);
-    return ok;
+    return wer_wind_up(&scratch, ok, err);
 }
 
 static bool take_report(struct merger *m, struct wer_arena *scratch, const char *path, struct wer_error *err)
@@ -95,9 +94,8 @@ bool wer_merge(struct wer_strings reports, const char *folder, struct wer_batch_
     for (size_t i = reports.count; ok && i-- > 0;) { // backwards, so that the last word on a scene stands
         struct wer_arena scratch = { 0 };
         ok = take_report(&m, &scratch, reports.items[i], err);
-        wer_arena_free(&scratch);
+        ok = wer_wind_up(&scratch, ok, err);
     }
     ok = ok && check_all_shards(&m, err) && wer_report_write(&m.report, listener, err);
-    wer_arena_free(&m.arena);
-    return ok;
+    return wer_wind_up(&m.arena, ok, err);
 }

@@ -5,6 +5,7 @@
 #include "core/base/scalar.h"
 #include "core/format/picture_file.h"
 #include "encode/png.h"
+#include "golden/disk.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,8 +19,7 @@ bool wer_picture_load(const char *path, struct wer_image *image, struct wer_erro
     struct wer_bytes file;
     bool ok = wer_file_map(&arena, path, &file, err) &&
               (wer_picture_decode(file, image, err) || wer_fail_in(err, "%s", path));
-    wer_arena_free(&arena);
-    return ok;
+    return wer_wind_up(&arena, ok, err);
 }
 
 bool wer_make_png(struct wer_arena *arena, const struct wer_picture *picture, bool alpha,

@@ -91,7 +91,7 @@ static bool add_orphans(struct regress *r, struct wer_error *err)
     for (int i = 0; ok && i < folders.count; i++) {
         struct wer_arena scratch = { 0 };
         ok = add_orphan(r, &scratch, folders.items[i], err);
-        wer_arena_free(&scratch);
+        ok = wer_wind_up(&scratch, ok, err);
     }
     return ok &&
            (r->library.filtered > 0 || r->report.rows.count > 0 || r->opts.batch.shard[1] > 1 ||
@@ -112,7 +112,7 @@ static bool add_results(struct regress *r, struct wer_error *err)
         any_ran |= wer_json_get(row, "cpu_ms") != NULL;
         if (wer_json_get(row, "machine_fault"))
             wer_set_error(&fault, WER_E_SYSTEM, "%s", wer_json_string(row, "reason"));
-        wer_arena_free(&scratch);
+        ok = wer_wind_up(&scratch, ok, err);
     }
     return ok && (any_ran || !fault.status || wer_fail(err, WER_E_SYSTEM, "%s", fault.message));
 }
@@ -168,6 +168,5 @@ bool wer_regress(const struct wer_regress_opts *opts, struct wer_error *err)
 {
     struct regress r = { .opts = *opts };
     bool ok = run(&r, err);
-    wer_arena_free(&r.arena);
-    return ok;
+    return wer_wind_up(&r.arena, ok, err);
 }

@@ -134,7 +134,7 @@ static bool print_forms(struct wer_report *report, struct wer_staged *files,
 static bool is_unused(const void *user, const char *name)
 {
     const struct wer_report *report = user;
-    return is_attachment_name(name) && !wer_table_get(&report->files, name);
+    return wer_is_leftover(name) || (is_attachment_name(name) && !wer_table_get(&report->files, name));
 }
 
 bool wer_report_write(struct wer_report *report, struct wer_batch_listener listener, struct wer_error *err)

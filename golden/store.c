@@ -99,7 +99,7 @@ static bool is_unlisted_picture(const void *manifest, const char *name)
         if (strcmp(name, wer_json_string(frame, "file")) == 0)
             return false;
     }
-    return is_picture_name(name);
+    return is_picture_name(name) || wer_is_leftover(name);
 }
 
 bool wer_golden_replace(struct wer_arena *arena, const struct wer_golden *golden, const cJSON *manifest,

@@ -77,8 +77,7 @@ static bool see(void *user, const struct wer_seen_pass *seen, struct wer_error *
     bool ok =
         wer_make_png(&scratch, &seen->picture, seen->of_layer && has_alpha(&seen->picture), &png, err) &&
         wer_write_file(wer_path(&scratch, trace->folder, pass.file), png.data, png.size, err);
-    wer_arena_free(&scratch);
-    return ok;
+    return wer_wind_up(&scratch, ok, err);
 }
 
 // Helpers blur on purpose, and the pass that mixes one in shows what that does to the picture.
@@ -217,6 +216,5 @@ bool wer_trace(struct wer_scene *scene, const struct wer_render_opts *opts, int6
         snprintf(summary->worst_label, sizeof(summary->worst_label), "%s",
                  trace.passes.items[trace.worst].label);
     }
-    wer_arena_free(&trace.arena);
-    return ok;
+    return wer_wind_up(&trace.arena, ok, err);
 }
