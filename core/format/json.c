@@ -2,6 +2,7 @@
 
 #include "core/base/limits.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -81,8 +82,11 @@ cJSON *wer_json_parse(struct wer_arena *arena, struct wer_bytes text, struct wer
     }
     blank_extensions(copy);
     const char *stop = copy;
+    errno = 0;
     cJSON *json = cJSON_ParseWithOpts(copy, &stop, true);
-    if (!json)
+    if (!json && errno == ENOMEM) // cJSON fails alike for both
+        (void)wer_fail_memory(err);
+    else if (!json)
         explain(copy, stop, err);
     free(copy);
 
