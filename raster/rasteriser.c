@@ -1,6 +1,7 @@
 #include "raster/rasteriser.h"
 
 #include "raster/context/context.h"
+#include "raster/cpu/painter.h"
 #include "raster/gl/link.h"
 #include "raster/gl/run.h"
 #include "raster/gl/textures.h"
@@ -51,6 +52,9 @@ struct wer_rasteriser *wer_rasteriser_create(const struct wer_render_opts *opts,
         r->planner.kind = WER_PLAN_FULL;
     r->stats.driver = (const char *)r->context.gl.glGetString(GL_VERSION);
     wer_runner_init(&r->runner, &r->context.gl);
+    if (r->context.software && opts->plan != WER_PLAN_NAIVE && wer_best_kernels() &&
+        !(r->runner.painter = wer_painter_create(wer_best_kernels())) && !wer_fail_memory(err))
+        wer_rasteriser_destroy(&r);
     return r;
 }
 
@@ -62,6 +66,7 @@ void wer_rasteriser_destroy(struct wer_rasteriser **rasteriser)
     if (r->context.state)
         r->context.make_current(r->context.state);
     wer_planner_free(&r->planner);
+    wer_painter_destroy(r->runner.painter);
     wer_textures_free(&r->textures);
     wer_translator_free(&r->translator);
     wer_context_close(&r->context);

@@ -109,6 +109,7 @@ struct wer_target *wer_textures_load(void *user, const struct wer_view *view, st
     if (target && target->version == view->texture->version)
         return target;
     if (!target && (!(target = WER_NEW(&textures->arena, struct wer_target, 1)) ||
+                    !wer_arena_own(&textures->arena, wer_target_free_pixels, target) ||
                     !wer_table_set(&textures->loaded, &textures->arena, key, target))) {
         (void)wer_fail_memory(err);
         return NULL;
