@@ -31,6 +31,7 @@ struct wer_error {
     X(FALLBACK, "fallback", true)                  \
     X(SCRIPT_MISPLACED, "script-misplaced", false) \
     X(SEAM, "seam", false)                         \
+    X(LIGHT_IDLE, "light-idle", false)             \
     X(FITTED, "fitted", false)                     \
     X(UNSUPPORTED, "unsupported", true)            \
     X(SILENT, "silent", false)                     \
