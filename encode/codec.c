@@ -20,12 +20,14 @@ static const struct wer_pixel_format pixel_formats[] = {
 
 // Where two have one name, the first that can hold the clip is taken.
 // clang-format off
+#define LIVE ",deadline=realtime,lag-in-frames=0"
 #define NVENC_SETTINGS { 20, 35, 51, 6 }, "rc=vbr,b=0", "cq", "preset", { "p1", "p2", "p3", "p4", "p4", "p5", "p6", "p7", "p7", "p7" }
 static const struct wer_codec codecs[] = {
     { "h264", "libx264", ".mp4 .mov .mkv", ANY_YUV, 1, WER_MAX_SIDE, 1000, 0,
-      { 18, 33, 51, 6 }, "", "crf", "preset", { NULL } },
+      { 18, 33, 51, 6 }, "x264-params=chromaloc=1", "crf", "preset", { NULL } },
     { "vp9", "libvpx-vp9", ".webm .mp4 .mkv", ANY_YUV, 1, WER_MAX_SIDE, 1000, 0,
-      { 24, 48, 63, 12 }, "b=0,row-mt=1,deadline=realtime,lag-in-frames=0,g=250", "crf", "cpu-used", { "8", "8", "7", "6", "6", "5", "5", "5", "5", "5" } },
+      { 24, 48, 63, 12 }, "b=0,row-mt=1,g=250", "crf", "cpu-used",
+      { "8" LIVE, "8" LIVE, "7" LIVE, "6" LIVE, "5", "4", "3", "2", "1", "0" } },
     { "hevc", "libx265", ".mp4 .mov .mkv", ANY_YUV, 16, WER_MAX_SIDE, 1000, 0,
       { 20, 35, 51, 6 }, "x265-params=log-level=none", "crf", "preset", { NULL } },
     { "av1", "libsvtav1", ".mp4 .webm .mkv", YUV420 | YUV420_10, 64, 8704, 240, 1,

@@ -21,12 +21,12 @@ static bool set_options(AVDictionary **options, const struct wer_encoding *encod
 {
     const struct wer_codec *codec = encoding->codec;
     const char *speed = codec->presets[0] ? codec->presets[wer_preset_index(preset)] : preset;
-    char crf[32]; // a fraction has no decimal mark to get wrong; to all but x264 and x265, 0 means "not set"
-    snprintf(crf, sizeof(crf), "%ld/100",
-             lround(100 * (codec->presets[0] ? fmax(round(encoding->crf), 1) : encoding->crf)));
-    return wer_av.av_dict_parse_string(options, codec->options, "=", ",", 0) >= 0 &&
-           (!codec->crf_option || wer_av.av_dict_set(options, codec->crf_option, crf, 0) >= 0) &&
-           (!codec->preset_option || wer_av.av_dict_set(options, codec->preset_option, speed, 0) >= 0);
+    // A fraction has no decimal mark to get wrong. To all but x264 and x265, a crf of 0 means "not set".
+    long crf = lround(100 * (codec->presets[0] ? fmax(round(encoding->crf), 1) : encoding->crf));
+    char text[256];
+    if (codec->crf_option)
+        snprintf(text, sizeof(text), "%s,%s=%ld/100,%s=%s", codec->options, codec->crf_option, crf, codec->preset_option, speed);
+    return wer_av.av_dict_parse_string(options, codec->crf_option ? text : codec->options, "=", ",", 0) >= 0;
 }
 
 static void describe_pictures(AVCodecContext *codec, const struct wer_output_opts *opts,
@@ -65,9 +65,6 @@ static bool open_video(void *state, const char *path, const struct wer_output_op
         codec->codec_tag = MKTAG('h', 'v', 'c', '1'); // the only one that Apple's players take
     if (codec->codec_id == AV_CODEC_ID_AV1)
         setenv("SVT_LOG", "0", false); // nothing else keeps SVT-AV1 from printing
-    if (codec->chroma_sample_location == AVCHROMA_LOC_CENTER &&
-        wer_av.av_dict_set(&self->pictures.options, "x264-params", "chromaloc=1", 0) < 0)
-        return wer_fail_memory(err);
     return (set_options(&self->pictures.options, &encoding, opts->preset) || wer_fail_memory(err)) &&
            wer_stream_open(&self->pictures, &self->movie, err);
 }

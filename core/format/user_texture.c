@@ -65,6 +65,8 @@ bool wer_user_texture_apply(struct wer_scene *scene, const cJSON *entry, const c
                             struct wer_error *err)
 {
     const char *name = cJSON_IsString(entry) ? entry->valuestring : wer_json_text(entry, "name");
+    if (wer_index_of(wer_json_text(entry, "type"), (const char *[]){ "usershortcut", NULL }) == 0)
+        return true; // the icon of a program on the user's desktop
     bool system = name && *name == '$';
     const char *source = !name    ? NULL
                          : system ? (has_system_texture(scene, name) ? name : NULL)

@@ -15,21 +15,20 @@
 
 // clang-format off
 #define WER_LIBAV_FUNCTIONS(X) \
-    X(av_channel_layout_default) X(av_tx_init) X(av_tx_uninit) X(swr_alloc) X(swr_convert_frame) X(swr_free) \
-    X(av_display_rotation_get) X(av_frame_apply_cropping) X(av_stream_get_side_data) \
-    X(av_dict_parse_string) X(av_dict_free) X(av_dict_get) X(av_dict_set) X(av_find_best_stream) X(av_frame_alloc) X(av_frame_free) \
-    X(av_frame_get_buffer) X(av_frame_make_writable) X(av_frame_unref) X(av_freep) X(av_guess_frame_rate) \
-    X(av_interleaved_write_frame) X(av_log_set_level) X(av_malloc) X(av_opt_set) X(av_opt_set_int) \
-    X(av_packet_alloc) X(av_packet_free) X(av_packet_rescale_ts) X(av_packet_unref) X(av_pix_fmt_desc_get) \
-    X(av_read_frame) X(av_seek_frame) X(av_strerror) X(av_write_trailer) \
-    X(avcodec_alloc_context3) X(avcodec_find_encoder_by_name) X(avcodec_flush_buffers) \
-    X(avcodec_free_context) X(avcodec_open2) X(avcodec_parameters_from_context) \
-    X(avcodec_parameters_to_context) X(avcodec_receive_frame) X(avcodec_receive_packet) \
-    X(avcodec_send_frame) X(avcodec_send_packet) \
-    X(avformat_alloc_context) X(avformat_alloc_output_context2) X(avformat_close_input) \
-    X(avformat_find_stream_info) X(avformat_free_context) X(avformat_index_get_entry_from_timestamp) \
-    X(avformat_new_stream) X(avformat_open_input) X(avformat_write_header) \
-    X(avio_alloc_context) X(avio_closep) X(avio_context_free) X(avio_open)
+    X(av_channel_layout_default) X(av_dict_free) X(av_dict_get) X(av_dict_parse_string) \
+    X(av_display_rotation_get) X(av_find_best_stream) X(av_frame_alloc) X(av_frame_apply_cropping) \
+    X(av_frame_free) X(av_frame_get_buffer) X(av_frame_make_writable) X(av_frame_unref) X(av_freep) \
+    X(av_guess_frame_rate) X(av_interleaved_write_frame) X(av_log_set_level) X(av_malloc) X(av_opt_set) \
+    X(av_opt_set_int) X(av_packet_alloc) X(av_packet_free) X(av_packet_rescale_ts) X(av_packet_unref) \
+    X(av_pix_fmt_desc_get) X(av_read_frame) X(av_seek_frame) X(av_stream_get_side_data) X(av_strerror) \
+    X(av_tx_init) X(av_tx_uninit) X(av_write_trailer) X(avcodec_alloc_context3) \
+    X(avcodec_find_encoder_by_name) X(avcodec_flush_buffers) X(avcodec_free_context) X(avcodec_open2) \
+    X(avcodec_parameters_from_context) X(avcodec_parameters_to_context) X(avcodec_receive_frame) \
+    X(avcodec_receive_packet) X(avcodec_send_frame) X(avcodec_send_packet) X(avformat_alloc_context) \
+    X(avformat_alloc_output_context2) X(avformat_close_input) X(avformat_find_stream_info) \
+    X(avformat_free_context) X(avformat_index_get_entry_from_timestamp) X(avformat_new_stream) \
+    X(avformat_open_input) X(avformat_write_header) X(avio_alloc_context) X(avio_closep) \
+    X(avio_context_free) X(avio_open) X(swr_alloc) X(swr_convert_frame) X(swr_free)
 
 #define WER_SWSCALE_FUNCTIONS(X) \
     X(sws_alloc_context) X(sws_freeContext) X(sws_getCoefficients) X(sws_init_context) X(sws_scale) \
