@@ -118,16 +118,19 @@ static void a_playlist_is_not_followed(void **state)
 
 static void a_file_cut_short_does_not_end_quietly(void **state)
 {
-    struct wer_media_input input = { 0 };
+    static const char *const names[] = { "count.mp4", "count.mkv" };
     (void)state;
-    assert_true(wer_file_map(&test_arena, put_counting_video("count.mp4", 60), &input.bytes, &err));
-    input.bytes.size -= 300;
-    struct wer_video *video = wer_video_open(input, &err);
-    assert_non_null(video);
-    while (wer_video_next(video, &err)) {
+    for (int i = 0; i < WER_COUNT(names); i++) {
+        struct wer_media_input input = { 0 };
+        assert_true(wer_file_map(&test_arena, put_counting_video(names[i], 60), &input.bytes, &err));
+        input.bytes.size -= 500;
+        struct wer_video *video = wer_video_open(input, &err);
+        assert_non_null(video);
+        while (wer_video_next(video, &err)) {
+        }
+        assert_int_equal(err.status, WER_E_INPUT);
+        wer_video_close(&video);
     }
-    assert_int_equal(err.status, WER_E_INPUT);
-    wer_video_close(&video);
 }
 
 int main(void)

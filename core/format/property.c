@@ -1,5 +1,6 @@
 #include "core/format/property.h"
 
+#include "core/base/nearest.h"
 #include "core/format/picture_file.h"
 #include "core/media/video.h"
 
@@ -166,6 +167,28 @@ void wer_property_changed(struct wer_scene *scene, const char *name)
     }
 }
 
+// A wallpaper can have more properties than a message holds.
+static bool refuse_name(const cJSON *first, const char *name, struct wer_error *err)
+{
+    struct wer_nearest nearest = { .typed = name };
+    for (const cJSON *property = first; property; property = property->next)
+        if (is_settable(property))
+            wer_nearest_consider(&nearest, property->string);
+    if (!nearest.best)
+        return wer_fail(err, WER_E_USAGE, "no user property \"%s\"; this wallpaper has none", name);
+    wer_set_error(err, WER_E_USAGE,
+                  "no user property \"%s\"; the nearest is %s, and this wallpaper has:", name, nearest.best);
+    for (const cJSON *property = first; property; property = property->next) {
+        if (!is_settable(property))
+            continue;
+        bool full = strlen(err->message) + strlen(property->string) + 64 > sizeof(err->message);
+        wer_append_choice(err, full ? "and more, which inspect lists" : property->string);
+        if (full)
+            break;
+    }
+    return false;
+}
+
 bool wer_property_set(cJSON *properties, struct wer_files *files, const char *assignment,
                       struct wer_error *err)
 {
@@ -176,12 +199,9 @@ bool wer_property_set(cJSON *properties, struct wer_files *files, const char *as
     while (property && (strncmp(property->string, assignment, length) != 0 || property->string[length]))
         property = property->next;
     if (!is_settable(property)) {
-        wer_set_error(err, WER_E_USAGE, "no user property \"%.*s\"; this wallpaper has%s", length, assignment,
-                      first ? ":" : " none");
-        for (property = first; property; property = property->next)
-            if (is_settable(property))
-                wer_append_choice(err, property->string);
-        return false;
+        char name[256];
+        snprintf(name, sizeof(name), "%.*s", length, assignment);
+        return refuse_name(first, name, err);
     }
 
     cJSON *value = parse_value(property, files, assignment + length + 1, err);

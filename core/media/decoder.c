@@ -3,10 +3,13 @@
 #include "core/base/limits.h"
 
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
 enum { BUFFER_BYTES = 1 << 16 };
+
+#define SLACK_SECONDS 0.25
 
 // Only formats that hold their own data.
 #define FORMATS                                                                                            \
@@ -62,6 +65,11 @@ static bool open_container(struct wer_decoder *decoder, struct wer_error *err)
     return result >= 0 || wer_fail(err, WER_E_INPUT, "damaged, or not a known kind of video or sound file");
 }
 
+static bool is_matroska(const struct wer_decoder *decoder)
+{
+    return wer_starts_with(decoder->container->iformat->name, "matroska");
+}
+
 bool wer_decoder_open(struct wer_decoder *decoder, struct wer_media_input input, enum AVMediaType type,
                       struct wer_error *err)
 {
@@ -75,7 +83,7 @@ bool wer_decoder_open(struct wer_decoder *decoder, struct wer_media_input input,
     if (index < 0)
         return wer_fail(err, WER_E_MISSING, "it holds no %s", kind);
     decoder->stream = decoder->container->streams[index];
-    for (unsigned i = 0; i < decoder->container->nb_streams; i++)
+    for (unsigned i = 0; !is_matroska(decoder) && i < decoder->container->nb_streams; i++)
         decoder->container->streams[i]->discard = (int)i == index ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
 
     decoder->codec = wer_av.avcodec_alloc_context3(codec);
@@ -95,6 +103,21 @@ static void note_damage(struct wer_decoder *decoder, int result)
         decoder->damage = result;
 }
 
+// A Matroska file that was cut short ends with no error, but before the time that it states.
+static int read_packet(struct wer_decoder *decoder)
+{
+    const AVPacket *packet = decoder->packet;
+    int result = wer_av.av_read_frame(decoder->container, decoder->packet);
+    if (result >= 0)
+        decoder->reached =
+            fmax(decoder->reached, ((double)packet->pts + (double)packet->duration) *
+                                       av_q2d(decoder->container->streams[packet->stream_index]->time_base));
+    bool early = is_matroska(decoder) &&
+                 decoder->container->duration_estimation_method == AVFMT_DURATION_FROM_STREAM &&
+                 decoder->reached + SLACK_SECONDS < (double)decoder->container->duration / AV_TIME_BASE;
+    return result == AVERROR_EOF && early ? AVERROR_INVALIDDATA : result;
+}
+
 bool wer_decoder_next(struct wer_decoder *decoder, AVFrame *frame)
 {
     for (int result; (result = wer_av.avcodec_receive_frame(decoder->codec, frame)) < 0;) {
@@ -103,7 +126,7 @@ bool wer_decoder_next(struct wer_decoder *decoder, AVFrame *frame)
             return false;
         if (result != AVERROR(EAGAIN))
             continue;
-        result = wer_av.av_read_frame(decoder->container, decoder->packet);
+        result = read_packet(decoder);
         note_damage(decoder, result);
         if (result < 0) {
             if (wer_av.avcodec_send_packet(decoder->codec, NULL) == AVERROR_EOF)

@@ -14,7 +14,8 @@ struct wer_decoder {
     AVStream *stream;
     AVCodecContext *codec;
     AVPacket *packet;
-    int damage; // the first error that decoding has gone on past, or 0
+    double reached; // the latest time that a packet of any stream has ended at
+    int damage;     // the first error that decoding has gone on past, or 0
 };
 
 // `decoder` starts zeroed, and must not move. Fails with WER_E_MISSING if there is no such file or stream.
