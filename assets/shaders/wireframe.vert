@@ -1,0 +1,2 @@
+#define VERTEXCOLOR 1
+#include "werender/quad_vertex.h"
