@@ -147,6 +147,10 @@ static void the_old_lights_follow_theirs(void **state)
     const char *constants =
         "'constantshadervalues': {'Color': '0.8 0.6 0.4', 'Rough': 0.9, 'Metal': 0.6, 'Light': 0.25}";
     check_light(TEXT("'shader': 'generic2', %s", constants), "'zoom': 1", "'light': 'point'", old_light);
+    check_light(TEXT("'shader': 'generic', 'combos': {'DIFFUSETINT': 1, 'LIGHTMAP': 1}, 'textures': [null, "
+                     "'util/black'], %s",
+                     constants),
+                "'zoom': 1", "'light': 'point'", unlit);
     check_light(TEXT("'shader': 'generic', 'combos': {'DIFFUSETINT': 1}, %s", constants), "'zoom': 1",
                 "'light': 'point'", old_light);
 }
@@ -231,6 +235,26 @@ static void a_2d_layer_is_lit_where_it_stands(void **state)
                 inverse_square_light, GLMS_YUP);
 }
 
+// The light is right above the layer's centre, until parallax moves that 50 to the right.
+static void parallax_slides_a_layer_under_a_light_unless_it_has_effects(void **state)
+{
+    (void)state;
+    put_image("white", 40, 40, memset(noise_pixels(40, 40), 255, (size_t)4 * 40 * 40));
+    put_material("floor", "'shader': 'genericimage4', 'textures': ['white'], 'combos': {'LIGHTING': 1}");
+    put_effect("nothing", NULL, DO_NOTHING);
+    for (int effects = 0; effects < 2; effects++) {
+        put_scene(SIDE, SIDE,
+                  "'lightconfig': {'point': 1}, 'cameraparallax': true, 'cameraparallaxamount': 5",
+                  TEXT("{'image': 'models/floor.json', 'origin': '110 100', 'effects': [{'file': "
+                       "'effects/nothing.json', 'visible': %d}]},"
+                       "{'light': 'lpoint', 'origin': '110 100 10', 'color': '1 1 1', 'intensity': 20, "
+                       "'radius': 30}",
+                       effects));
+        struct shot shot = shoot();
+        ASSERT_PIXEL(&shot, 160, 100, 255 * effects, 255 * effects, 255 * effects);
+    }
+}
+
 static void a_particle_is_lit_too(void **state)
 {
     (void)state;
@@ -244,6 +268,76 @@ static void a_particle_is_lit_too(void **state)
         "}");
     struct shot shot = shoot_space(SIDE, SIDE, 0.1);
     check_floor(&shot, point_light, GLMS_YUP, true);
+}
+
+// One pixel of the floor, seen from 60 degrees off its normal, under a light of 2 from straight above.
+static struct shot shoot_aslant(const char *pass, int frames)
+{
+    put_material("floor", pass);
+    put_space("'eye': '0 1 1.7320508'", "'fov': 0.1, 'ambientcolor': 0.25, 'lightconfig': {'directional': 1}",
+              FLOOR ", {'light': 'ldirectional', 'color': 1, 'intensity': 2, " DOWN "}");
+    struct wer_render_opts opts = still_options();
+    opts.native_size = false;
+    opts.width = opts.height = 8;
+    opts.frames = frames;
+    return shoot_with(&opts);
+}
+
+static void combos_change_the_formula(void **state)
+{
+    (void)state;
+    // With a roughness of 1, D is 1 / pi and G is 2 / 3; F is F0 to within 0.0001.
+    const double diffuse = 0.96 * 0.5 / M_PI, gloss = 2 / (3 * M_PI) / (4 * 0.5),
+                 plain = 0.125 + 2 * (diffuse + 0.04 * gloss);
+    put_image("ramp", 1, 1, (uint8_t[]){ 51, 0, 0, 255 });
+    put_image("half", 1, 1, (uint8_t[]){ 255, 255, 255, 0 });
+    for (int channel = 0; channel < 4; channel++)
+        put_tex(TEXT("mask%d", channel),
+                &(struct tex){ 3, 0, 0x100000 << channel, 1, 1,
+                               .pages = { { (uint8_t[]){ 255, 255, 0, 204 }, 4 } } });
+    const struct {
+        const char *pass, *constants;
+        double expected;
+    } cases[] = {
+        { "", "", plain },
+        { "'combos': {'LIGHTING': 0},", "", 0.5 },
+        { "'combos': {'SHADINGGRADIENT': 1}, 'textures': [null, null, null, null, 'ramp'],", "",
+          0.125 + 2 * (0.2 * diffuse + 0.04 * gloss) },
+        { "'combos': {'RIMLIGHTING': 1},", "'rimamount': 2.5, 'rimexponent': 1,",
+          0.125 + 2 * (1.25 * 2 * diffuse + 0.04 * gloss) },
+        { "'combos': {'TINTMASKALPHA': 1, 'LIGHTING': 0}, 'textures': ['half'],", "", 1 },
+        { "'textures': [null, null, 'mask0'],", "", 0.125 + 2 * 0.5 * gloss },
+        { "'textures': [null, null, 'mask1'],", "'roughness': 0.1,", plain },
+        { "'textures': [null, null, 'mask3'],", "'emissivebrightness': 2,", 0.125 + 0.5 * 0.8 * 2 },
+        { "'blending': 'alphatocoverage',", "'alpha': 0.4,", 0 },
+    };
+    for (int i = 0; i < WER_COUNT(cases); i++) {
+        struct shot shot = shoot_aslant(
+            TEXT("%s 'shader': 'generic4', 'constantshadervalues': {%s 'color': 0.5, 'roughness': 1}",
+                 cases[i].pass, cases[i].constants),
+            1);
+        double level = 255 * cases[i].expected;
+        ASSERT_PIXEL(&shot, 4, 4, level, level, level);
+    }
+}
+
+static void the_newer_reflection_adds_the_last_frame(void **state)
+{
+    (void)state;
+    struct shot shot = shoot_aslant("'shader': 'generic4', 'combos': {'LIGHTING': 0, 'REFLECTION': 1}, "
+                                    "'constantshadervalues': {'color': 0.4, 'metallic': 0.5}",
+                                    2);
+    double level = 255 * (0.4 + pow(0.4 * 0.5, 1.5));
+    ASSERT_PIXEL(&shot, 4, 4, level, level, level);
+
+    put_image("grey", 1, 1, (uint8_t[]){ 102, 102, 102, 255 });
+    put_material("floor", "'shader': 'genericimage4', 'textures': ['grey', 'bumps'], 'combos': "
+                          "{'REFLECTION': 1}, 'constantshadervalues': {'metallic': 1, 'reflectivity': 8}");
+    double facing = put_normal_map().y;
+    put_scene(8, 8, "", "{'image': 'models/floor.json', 'origin': '4 4', 'scale': 8}");
+    shot = shoot_space(8, 8, 1.0 / 30);
+    level = 255 * (0.4 + facing * 0.4 * (1 - facing) * 8);
+    ASSERT_PIXEL(&shot, 4, 4, level, level, level);
 }
 
 static void a_cookie_replaces_the_cone(void **state)
@@ -380,7 +474,10 @@ int main(void)
         TEST(what_faces_down_gets_the_sky_light),
         TEST(a_normal_map_tilts_the_surface),
         TEST(a_2d_layer_is_lit_where_it_stands),
+        TEST(parallax_slides_a_layer_under_a_light_unless_it_has_effects),
         TEST(a_particle_is_lit_too),
+        TEST(combos_change_the_formula),
+        TEST(the_newer_reflection_adds_the_last_frame),
         TEST(a_cookie_replaces_the_cone),
         TEST(shadows_lie_where_geometry_puts_them),
         TEST(a_face_square_to_the_light_does_not_shade_itself),

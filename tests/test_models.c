@@ -278,10 +278,10 @@ static void plans_and_start_times_agree_on_the_example(void **state)
     struct shot fast = shoot_path("examples/still-life", &opts, NULL);
     opts.frames = 1;
     opts.start = 0.08;
-    opts.plan = WER_PLAN_NAIVE;
-    struct shot naive = shoot_path("examples/still-life", &opts, NULL);
+    opts.plan = WER_PLAN_FULL;
+    struct shot full = shoot_path("examples/still-life", &opts, NULL);
     assert_int_equal(fast.left_out, 0);
-    assert_int_equal(wer_compare(&fast.picture, &naive.picture).max, 0);
+    assert_int_equal(wer_compare(&fast.picture, &full.picture).max, 0);
 }
 
 int main(void)

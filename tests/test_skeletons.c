@@ -230,6 +230,28 @@ static void layers_replace_or_add(void **state)
         10, 0);
 }
 
+static void a_blend_rule_draws_a_bone_towards_another(void **state)
+{
+    (void)state;
+    struct mdl file = arm;
+    file.rule = true;
+    file.bones[1].parent = -1;
+    file.clips[0] = (struct mdl_clip){ 7, "single", 1, 1, .rule = (const float[]){ 0, 0.5f } };
+    ASSERT_VECTOR(vertex_at(run(start(&file, "{'animation': 7}"), 30), 0), 25, 0, 0);
+}
+
+static void a_sub_clip_starts_at_its_offset_without_its_root_motion(void **state)
+{
+    (void)state;
+    struct mdl file = arm;
+    file.clips[0] = (struct mdl_clip){
+        7,           "loop", 1,
+        2,           0,      (const struct mdl_sample[]){ AT(0, 0, 0), AT(10, 20, 0), AT(20, 40, 0) },
+        .cut = 0x801
+    };
+    ASSERT_VECTOR(vertex_at(run(start(&file, "{'animation': 7}"), 30), 0), 0, 30, 0);
+}
+
 static void events_and_ends_are_told_once(void **state)
 {
     (void)state;
@@ -333,6 +355,8 @@ int main(void)
         TEST(clips_loop_mirror_or_stop),
         TEST(rotations_take_the_shortest_way),
         TEST(layers_replace_or_add),
+        TEST(a_blend_rule_draws_a_bone_towards_another),
+        TEST(a_sub_clip_starts_at_its_offset_without_its_root_motion),
         TEST(events_and_ends_are_told_once),
         TEST(a_script_moves_a_bone_and_its_children),
         TEST(morph_deltas_are_fractions_of_the_scale),

@@ -93,10 +93,15 @@ struct wer_skeleton *wer_skeleton_of(const struct wer_engine *engine, int entity
     return wer_world_get(&engine->world, entity, wer_world_find(&engine->world, SKELETON, &no_plugin));
 }
 
-struct wer_mesh *wer_body_mesh(struct wer_engine *engine, const struct wer_body *body, int index, int entity)
+struct wer_mesh *wer_body_mesh(const struct wer_brush *brush, const struct wer_body *body, int index)
 {
+    struct wer_engine *engine = brush->engine;
     const struct wer_mdl_mesh *source = &body->mdl.meshes.items[index];
-    const struct wer_skeleton *skeleton = wer_mesh_deforms(source) ? wer_skeleton_of(engine, entity) : NULL;
+    const struct wer_skeleton *skeleton =
+        wer_mesh_deforms(source) ? wer_skeleton_of(engine, brush->entity) : NULL;
+    if (skeleton && body->mdl.links > 0 && skeleton->animations.count > 0)
+        wer_report(&engine->config.scene->diags, WER_DIAG_UNSUPPORTED,
+                   "the inverse kinematics of %s: not supported", brush->pass.label);
     if (skeleton)
         return wer_mesh_posed(&engine->frame.arena, source, skeleton, wer_engine_moment(engine).fraction);
     struct wer_mesh *mesh = WER_NEW(&engine->frame.arena, struct wer_mesh, 1);
@@ -153,9 +158,6 @@ static bool adopt_skeleton(struct wer_engine *engine, void *state, int entity, s
         return wer_fail_memory(err);
     wer_place_node(engine, self->objects, node);
     skeleton->world = node->world;
-    if (body->mdl.links > 0 && skeleton->animations.count > 0 && node->shown)
-        wer_report(&engine->config.scene->diags, WER_DIAG_UNSUPPORTED,
-                   "the inverse kinematics of %s: not supported", node->object->label);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/mesh/skin.h"
+#include "core/plugins/brush.h"
 #include "core/plugins/objects.h"
 
 // A .mdl file or a primitive. Objects that name the same one share it.
@@ -22,8 +23,9 @@ const struct wer_body *wer_body_named(struct wer_engine *engine, const cJSON *so
 // step, before timelines and scripts.
 struct wer_skeleton *wer_skeleton_of(const struct wer_engine *engine, int entity);
 
-// One of a body's meshes as it is now, which lasts as long as the frame. NULL for lack of memory.
-struct wer_mesh *wer_body_mesh(struct wer_engine *engine, const struct wer_body *body, int index, int entity);
+// One of the body's meshes as the brush's layer has it now, which lasts as long as the frame. NULL for lack
+// of memory.
+struct wer_mesh *wer_body_mesh(const struct wer_brush *brush, const struct wer_body *body, int index);
 
 // Has the entity follow this attachment point of whatever its parent is. NULL, or a name that the parent
 // lacks, leaves it an ordinary child.

@@ -81,7 +81,8 @@ static void land_buffer(struct wer_brush *brush, struct wer_layer *layer, const 
 
 static void draw_offscreen(struct wer_brush *brush, struct wer_layer *layer, const struct wer_canvas *canvas)
 {
-    const struct wer_placement placement = place(brush->owner, layer, canvas);
+    const struct wer_layers *layers = brush->owner;
+    const struct wer_placement placement = place(layers, layer, canvas);
     struct wer_frame *frame = &brush->engine->frame;
     const struct wer_pass landing = brush->pass;
     struct wer_surface buffer = wer_layer_buffer(brush->engine, layer, landing.placement);
@@ -94,6 +95,13 @@ static void draw_offscreen(struct wer_brush *brush, struct wer_layer *layer, con
     brush->pass = offscreen;
     brush->pass.role = WER_ROLE_BASE;
     wer_pass_set_rectangle(&brush->pass, placement.size);
+    // Parallax slides a layer under the lights, but one that is lit in its buffer is lit where it would be
+    // without.
+    vec4s shift =
+        glms_vec4_sub(wer_camera_model(layers->camera, layer->node).col[3], layer->node->world.col[3]);
+    if (layers->camera->parallax_amount != 0)
+        wer_frame_add_value(frame, &brush->pass.layer_values, "g_ParallaxShift", shift.raw, 3,
+                            placement.moves);
     if (layer->drawable->kind->paint && !layer->look.starts_clear)
         layer->drawable->kind->paint(layer->drawable->state, brush);
     draw_children(brush, layer, &placement, canvas);

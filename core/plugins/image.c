@@ -15,8 +15,8 @@ struct image {
     struct wer_paint paint;
     struct wer_puppet puppet;
     enum behaviour behaviour;
-    bool animated;
-    int frame; // of its sheet, if a script has chosen one; else below 0
+    bool animated, lit; // lit: by lights, reflection or fog
+    int frame;          // of its sheet, if a script has chosen one; else below 0
 };
 
 static bool has_constant(const struct wer_paint *paint, const char *uniform, float value)
@@ -50,7 +50,7 @@ static enum behaviour behaviour_of(const struct image *image)
         return UNKNOWN;
     if (image->model.no_padding && wer_model_is_padded(&image->model))
         return UNKNOWN;
-    if (is_lit(&image->paint)) // its maps are found from the picture's padded coordinates
+    if (image->lit) // its maps are found from the picture's padded coordinates
         return material->textures[1] || material->textures[2] ? UNKNOWN : LIGHTS;
     if (strcmp(material->shader, "genericimage2") != 0 || wer_combos_find(&material->combos, "VERSION"))
         return TINTS;
@@ -96,7 +96,7 @@ static void describe(const struct image *image, struct wer_fields fields, const 
         .starts_clear =
             model->passthrough && !model->fullscreen && !wer_get_bool(fields, "copybackground", true),
         .needs_effects = model->passthrough,
-        .stays_offscreen = is_lit(&image->paint),
+        .stays_offscreen = image->lit,
         .paint = &image->paint,
     };
     for (int axis = 0; axis < 2; axis++) {
@@ -125,10 +125,11 @@ static bool load(struct wer_engine *engine, const struct wer_node *node, void *s
     if (!wer_paint_load(engine, material, 0, &image->paint, err))
         return false;
     image->animated = wer_combos_value(&material->combos, "SPRITESHEET") != 0;
+    image->lit = is_lit(&image->paint);
     image->behaviour = behaviour_of(image);
     describe(image, node->object->fields, camera, look);
-    return wer_puppet_load(engine, node->object, &image->model,
-                           image->paint.builtin && !is_lit(&image->paint), &image->puppet, look, err);
+    return wer_puppet_load(engine, node->object, &image->model, image->paint.builtin && !image->lit,
+                           &image->puppet, look, err);
 }
 
 static void refresh(struct wer_engine *engine, const struct wer_node *node, void *state,

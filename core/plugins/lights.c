@@ -71,10 +71,15 @@ static void fill(struct slots *slots, const struct wer_light *all, int count, en
     slots->room = wer_light_slots(slots->engine->config.scene->general, kind);
     for (int i = 0; i < count; i++) {
         struct wer_light light = all[i];
+        if (light.kind != kind)
+            continue;
+        if (slots->room.count == 0)
+            wer_report(&slots->engine->config.scene->diags, WER_DIAG_LIGHT_IDLE,
+                       "%s lights nothing, since general.lightconfig has no \"%s\"",
+                       light.node->object->label, kind_names[kind] + 1);
         light.shadow &= slots->room.shadows > 0;
         light.cookie &= slots->room.cookies > 0;
-        if (light.kind == kind)
-            (void)WER_APPEND(&frame->arena, &found, light);
+        (void)WER_APPEND(&frame->arena, &found, light);
     }
     if (found.count > 1)
         qsort(found.items, found.count, sizeof(*found.items), compare_claims);

@@ -51,6 +51,12 @@ static bool load_pieces(struct wer_engine *engine, const struct wer_node *node, 
         struct piece *piece = &model->pieces[i];
         if (!load_piece(engine, node->object, &mdl->meshes.items[i], piece, err))
             return false;
+        if (piece->paint.builtin &&
+            wer_index_of(piece->material.shader, (const char *[]){ "foliage4", "fur4", "chroma4", NULL }) >=
+                0)
+            wer_report(&engine->config.scene->diags, WER_DIAG_STAND_IN,
+                       "the stock shader %s is drawn as generic4, with no sway, fur or tint by angle",
+                       piece->material.shader);
         look->blend = WER_MAX(look->blend, piece->material.blend);
         look->paint = wer_paint_reads(&piece->paint, WER_REFLECTION_TARGET) ? &piece->paint : look->paint;
     }
@@ -95,7 +101,7 @@ static bool pose_piece(const struct model *model, int index, const struct wer_br
     struct piece *piece = &model->pieces[index];
     if (piece->mesh)
         return true;
-    struct wer_mesh *mesh = wer_body_mesh(brush->engine, model->body, index, brush->entity);
+    struct wer_mesh *mesh = wer_body_mesh(brush, model->body, index);
     if (!mesh)
         return false;
     mesh->wireframe = wer_get_bool(model->node->object->fields, "wireframe", false);
@@ -165,6 +171,7 @@ static void cast(const void *state, const struct wer_brush *brush)
         struct wer_pass pass = wer_brush_pass(brush, &piece->shadow);
         pass.mesh = piece->mesh;
         pass.depth = WER_DEPTH_WRITE;
+        pass.label = "shadows";
         wer_frame_add_pass(&brush->engine->frame, &pass);
     }
 }

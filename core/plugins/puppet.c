@@ -87,8 +87,7 @@ void wer_puppet_paint_channels(const struct wer_puppet *puppet, const struct wer
     struct wer_frame *frame = &brush->engine->frame;
     const struct wer_skeleton *skeleton = wer_skeleton_of(brush->engine, brush->entity);
     for (int i = 0; skeleton && i < puppet->body->mdl.meshes.count; i++) {
-        struct wer_mesh *mesh =
-            puppet->channels[i].shader ? wer_body_mesh(brush->engine, puppet->body, i, brush->entity) : NULL;
+        struct wer_mesh *mesh = puppet->channels[i].shader ? wer_body_mesh(brush, puppet->body, i) : NULL;
         if (!mesh)
             continue;
         mesh->streams[WER_ATTRIBUTE_UV1] =
@@ -237,7 +236,7 @@ void wer_puppet_draw(const struct wer_puppet *puppet, const struct wer_brush *br
 {
     struct drawing d = { .puppet = puppet,
                          .source = &puppet->body->mdl.meshes.items[0],
-                         .mesh = wer_body_mesh(brush->engine, puppet->body, 0, brush->entity),
+                         .mesh = wer_body_mesh(brush, puppet->body, 0),
                          .pass = pass,
                          .frame = &brush->engine->frame };
     const struct wer_skeleton *skeleton = wer_skeleton_of(brush->engine, brush->entity);

@@ -47,7 +47,6 @@ static void cast_shadows(void *user, const struct wer_shadow_view *view, int map
         if (!layer || layer->state != WER_LAYER_READY || !layer->node->shown || !layer->drawable->kind->cast)
             continue;
         struct wer_brush brush = wer_layer_brush(reader->engine, layers, layer, &canvas);
-        brush.pass.label = "shadows";
         brush.pass.solid = false;
         layer->drawable->kind->cast(layer->drawable->state, &brush);
     }

@@ -112,7 +112,11 @@ static void put_skeleton(const struct writer *w, int version)
     }
     if (version < 2)
         return;
-    U8(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1); // no links, second pose, rules or kinematics; then boxes
+    U8(0, 0, 0); // no links or second pose
+    U32(w->mdl->rule);
+    if (w->mdl->rule)
+        U32(0, 0, 1, 0);
+    U8(0, 0, 0, 0, 1); // no kinematics; then boxes
     for (int i = 0; i < w->bones; i++) {
         F32(w->mdl->box, w->mdl->box, w->mdl->box);
         put_shift(w, 0, 0);
@@ -144,7 +148,7 @@ static void put_clip(const struct writer *w, const struct mdl_clip *clip, int ve
     put_string(w, TEXT("clip %d", clip->id));
     put_string(w, clip->mode ? clip->mode : "loop");
     F32(clip->fps);
-    U32(clip->frames, 0, w->bones);
+    U32(clip->frames, clip->cut, w->bones);
     for (int bone = 0; bone < w->bones; bone++) {
         bool enabled = bone == clip->bone && clip->samples;
         U32(!enabled, 36 * (clip->frames + 1));
@@ -153,6 +157,10 @@ static void put_clip(const struct writer *w, const struct mdl_clip *clip, int ve
             fwrite(&s, sizeof(s), 1, w->out);
             F32(s.scale, s.scale);
         }
+    }
+    if (w->mdl->rule) {
+        U32(0);
+        put_curve(w, clip, clip->rule, 0);
     }
     if (version >= 3) {
         U32(clip->channel != NULL);
@@ -173,6 +181,10 @@ static void put_clip(const struct writer *w, const struct mdl_clip *clip, int ve
         F32(0, 0, 0, 0, 0, 0);
     if (version >= 6)
         put_bone_curves(w, clip, clip->depth, 0);
+    if (clip->cut) {
+        U16(0);
+        U32(0, clip->frames, 1, clip->bone);
+    }
     U32(clip->event != 0);
     if (clip->event != 0) {
         F32(clip->event);

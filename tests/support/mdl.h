@@ -29,8 +29,10 @@ struct mdl_clip {
     float fps;
     int frames, bone;
     const struct mdl_sample *samples;
-    const float *opacity, *depth, *channel, *morph; // each of frames + 1 values, or NULL
-    float event;                                    // the time of one named "step", unless 0
+    const float *opacity, *depth, *channel, *morph, *rule; // each of frames + 1 values, or NULL
+    float event;                                           // the time of one named "step", unless 0
+    uint32_t cut; // unless 0, it is a sub-clip with these flags, which starts one frame in, and has `bone` as
+                  // its root
 };
 
 struct mdl {
@@ -44,6 +46,7 @@ struct mdl {
     int16_t morph;       // unless 0: a target that moves the first vertex along x, with a scale of 126.47
     bool masked;         // part 0 masks part 1
     uint32_t mask_flags;
+    bool rule;             // bone 0 can be blended towards bone 1
     bool channel;          // a second mesh lays materials/eyes.json over the left half of the picture
     float box;             // half the side of each bone's box
     uint16_t spoilt_index; // unless 0, it replaces the last index

@@ -20,6 +20,7 @@ varying vec3 v_ScreenCoord;
 #if LIGHTING || REFLECTION || FOG_DIST || FOG_HEIGHT
 #define WER_IN_SCENE
 uniform mat4 g_AltModelMatrix;
+uniform vec3 g_ParallaxShift; // that is in that matrix, and that lighting leaves out
 varying vec3 v_WorldPos;
 #endif
 
@@ -40,7 +41,7 @@ void main()
     v_ScreenCoord = vec3(0.5 * (onScreen.w + onScreen.xy * vec2(1.0, -1.0)), onScreen.w);
 #endif
 #ifdef WER_IN_SCENE
-    v_WorldPos = mul(vec4(a_Position, 1.0), g_AltModelMatrix).xyz;
+    v_WorldPos = mul(vec4(a_Position, 1.0), g_AltModelMatrix).xyz - g_ParallaxShift;
 #endif
 #if VERTEXCOLOR
     v_Color = a_Color;
