@@ -55,6 +55,8 @@ struct wer_rasteriser *wer_rasteriser_create(const struct wer_render_opts *opts,
     if (r->context.software && opts->plan != WER_PLAN_NAIVE && wer_best_kernels() &&
         !(r->runner.painter = wer_painter_create(wer_best_kernels())) && !wer_fail_memory(err))
         wer_rasteriser_destroy(&r);
+    else if (r->runner.painter)
+        r->planner.compiler = &r->runner.painter->compiler;
     return r;
 }
 
@@ -109,12 +111,14 @@ bool wer_rasteriser_draw(struct wer_rasteriser *r, const struct wer_frame *frame
 bool wer_rasteriser_read(struct wer_rasteriser *r, struct wer_picture *picture, struct wer_error *err)
 {
     const struct wer_step *output = r->planner.graph.output;
-    *picture = (struct wer_picture){ r->pixels.pixels, r->pixels.width, r->pixels.height,
+    // The fast plan leaves its output alone until the next, so one that is in memory needs no copy.
+    bool at_hand = output->target == r->planner.shown.target && output->target->place != WER_IN_GL;
+    *picture = (struct wer_picture){ at_hand ? output->target->pixels : r->pixels.pixels, r->pixels.width, r->pixels.height,
                                      !output->runs && output->hash == r->pixels_hash };
     if (picture->repeated)
         return true;
     double started = wer_now();
-    bool ok = enter(r, err) && wer_read_back(&r->runner, output->target, r->pixels.pixels, err);
+    bool ok = at_hand || (enter(r, err) && wer_read_back(&r->runner, output->target, r->pixels.pixels, err));
     r->pixels_hash = ok ? output->hash : 0;
     r->stats.read_seconds += wer_now() - started;
     return ok;

@@ -12,6 +12,8 @@ struct wer_canvas {
     struct wer_fragment fragment;
     struct wer_level planes[2]; // of the target; bytes have only the first
     bool halves;
+    enum wer_blend blend;
+    enum wer_alpha_rule alpha;
 
     // For one shape: the banks for each WER_RUN columns, and rows.
     float *tables[WER_RATES];
@@ -31,7 +33,7 @@ static inline void wer_canvas_blend(const struct wer_canvas *canvas, struct wer_
 {
     for (int pair = 0; pair < 2; pair++)
         stroke.to[pair] = wer_texel_at(&canvas->planes[pair], x, y);
-    canvas->kernels->blend[canvas->halves](&stroke, canvas->step->recipe.blend, canvas->step->recipe.alpha);
+    canvas->kernels->blend[canvas->halves](&stroke, canvas->blend, canvas->alpha);
 }
 
 // `count` of the routine's results, from a column of one row of the batch.

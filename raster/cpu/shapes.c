@@ -171,7 +171,7 @@ static bool assemble(const struct assembly *a)
     for (int port = 0; port < WER_PORTS; port++)
         even &= classify(a, &a->shapes->ports[port]);
     a->shapes->in_perspective = a->shapes->ports[INVERSE_W].rate == WER_BY_PIXEL;
-    even &= !a->shapes->in_perspective;
+    even = a->shapes->parallelograms = even && !a->shapes->in_perspective && !a->mesh->indices;
     const uint32_t *indices = a->mesh->indices;
     if (!(a->shapes->list.items =
               WER_NEW(a->arena, struct wer_shape,
@@ -192,7 +192,7 @@ const struct wer_shapes *wer_find_shapes(struct wer_cpu_compiler *compiler, stru
 {
     const struct wer_mesh quad = wer_quad_of(&step->recipe), *mesh = step->mesh ? step->mesh : &quad;
     const struct assembly a = { arena, step, mesh, WER_NEW(arena, struct wer_shapes, 1),
-                                mesh->indices ? mesh->vertex_count : 4 * mesh->quads };
+                                wer_vertex_count(mesh) };
     return a.shapes && a.vertex_count > 0 && !mesh->wireframe && shade_vertices(compiler, &a) && assemble(&a)
                ? a.shapes
                : NULL;
@@ -208,26 +208,30 @@ const struct wer_shapes *wer_shapes_filling(struct wer_arena *arena, const int s
     return shapes && WER_APPEND(arena, &shapes->list, whole) ? shapes : NULL;
 }
 
-struct wer_plane wer_shape_plane(const struct wer_shapes *shapes, const struct wer_shape *shape, int port,
-                                 const int origin[2])
+struct wer_plane wer_plane_through(const struct wer_shapes *shapes, const struct wer_shape *shape, const double values[3], const int origin[2])
 {
-    const int *at = shape->vertices;
-    if (shapes->ports[port].rate != WER_BY_PIXEL)
-        return (struct wer_plane){ .value = value_at(shapes, port, at[0]) };
     double x[3], y[3], v[3];
     for (int i = 0; i < 3; i++) {
-        x[i] = shapes->ports[X].values[at[i]];
-        y[i] = shapes->ports[Y].values[at[i]];
-        v[i] = shapes->ports[port].values[at[i]];
-        v[i] *= shapes->in_perspective && port < X ? shapes->ports[INVERSE_W].values[at[i]] : 1;
+        x[i] = shapes->ports[X].values[shape->vertices[i]] - (i ? x[0] : 0);
+        y[i] = shapes->ports[Y].values[shape->vertices[i]] - (i ? y[0] : 0);
+        v[i] = values[i] - (i ? v[0] : 0);
     }
-    for (int i = 1; i < 3; i++)
-        x[i] -= x[0], y[i] -= y[0], v[i] -= v[0];
     double scale = 1 / (x[1] * y[2] - x[2] * y[1]);
     double across = (v[1] * y[2] - v[2] * y[1]) * scale, down = (v[2] * x[1] - v[1] * x[2]) * scale;
     return (struct wer_plane){ (float)(v[0] + across * (origin[0] + 0.5 - x[0]) +
                                        down * (origin[1] + 0.5 - y[0])),
                                { (float)across, (float)down } };
+}
+
+struct wer_plane wer_shape_plane(const struct wer_shapes *shapes, const struct wer_shape *shape, int port, const int origin[2])
+{
+    const int *at = shape->vertices;
+    if (shapes->ports[port].rate != WER_BY_PIXEL)
+        return (struct wer_plane){ .value = value_at(shapes, port, at[0]) };
+    double values[3];
+    for (int i = 0; i < 3; i++)
+        values[i] = shapes->ports[port].values[at[i]] * (shapes->in_perspective && port < X ? shapes->ports[INVERSE_W].values[at[i]] : 1.0);
+    return wer_plane_through(shapes, shape, values, origin);
 }
 
 struct wer_outline wer_shape_outline(const struct wer_shape *shape)

@@ -12,6 +12,7 @@ struct wer_shape {
 struct wer_shapes {
     WER_LIST(struct wer_shape) list;
     bool in_perspective; // within some shape
+    bool parallelograms;
 
     // What the vertex stage gives. The position is in pixels, then the depth, and then 1 over w.
     struct wer_port {
@@ -20,6 +21,11 @@ struct wer_shapes {
     } ports[WER_PORTS];
 };
 
+static inline int wer_vertex_count(const struct wer_mesh *mesh)
+{
+    return mesh->indices ? mesh->vertex_count : 4 * mesh->quads;
+}
+
 // NULL if only GL can draw the step, or if the arena has failed.
 const struct wer_shapes *wer_find_shapes(struct wer_cpu_compiler *compiler, struct wer_arena *arena,
                                          const struct wer_step *step);
@@ -27,7 +33,10 @@ const struct wer_shapes *wer_find_shapes(struct wer_cpu_compiler *compiler, stru
 // One rectangle, and no ports.
 const struct wer_shapes *wer_shapes_filling(struct wer_arena *arena, const int size[2]);
 
-// A port's value from the centre of the pixel at `origin`. In perspective it is divided by w.
+// The plane that has these values at the shape's vertices, from the centre of the pixel at `origin`.
+struct wer_plane wer_plane_through(const struct wer_shapes *shapes, const struct wer_shape *shape, const double values[3], const int origin[2]);
+
+// The same for a port. In perspective it is divided by w.
 struct wer_plane wer_shape_plane(const struct wer_shapes *shapes, const struct wer_shape *shape, int port,
                                  const int origin[2]);
 

@@ -232,10 +232,15 @@ static bool draw_patches(struct wer_drawer *drawer, const struct wer_step *step,
     for (const struct wer_patch *patch = first; ok && patch < end; patch++) {
         gl->glScissor(patch->rect[0], patch->rect[1], patch->rect[2] - patch->rect[0],
                       patch->rect[3] - patch->rect[1]);
+        struct wer_step part = *step;
+        if (patch->opaque) { // what lies under it may not have been drawn
+            part.recipe.blend = WER_BLEND_REPLACE;
+            part.recipe.alpha = WER_ALPHA_BLEND;
+        }
         if (patch->action == WER_ACTION_SHADE)
-            ok = draw_whole(drawer, step, err);
+            ok = draw_whole(drawer, &part, err);
         else if (patch->action == WER_ACTION_SHOW)
-            ok = lay(drawer, step, patch->slot, &drawer->overlay, (float)step->patches->origin[0],
+            ok = lay(drawer, &part, patch->slot, &drawer->overlay, (float)step->patches->origin[0],
                      (float)step->patches->origin[1], err);
     }
     gl->glDisable(GL_SCISSOR_TEST);

@@ -36,13 +36,23 @@ static bool draw(struct wer_runner *runner, const struct wer_step *step, struct 
     for (int i = 0; i < WER_SOURCES; i++)
         if (step->sources[i])
             wer_bring_to_gl(runner->gl, step->sources[i]->target);
+    wer_target_forget_tiles(step->target);
     return wer_drawer_draw(&runner->drawer, step, err);
+}
+
+static int count_unwanted_tiles(const struct wer_step *step)
+{
+    int count = 0;
+    for (int i = 0; step->wanted && step->survey && i < wer_tile_count(step->recipe.size); i++)
+        count += !step->wanted[i] && step->survey->tiles[i].action == WER_ACTION_SHADE;
+    return count;
 }
 
 static void count_work(struct wer_runner *runner, const struct wer_step *step)
 {
     enum wer_step_kind kind = step->recipe.kind;
     runner->passes_drawn += kind == WER_STEP_DRAW || kind == WER_STEP_OVERLAY || kind == WER_STEP_ENLARGE;
+    runner->pixels_spared += (int64_t)count_unwanted_tiles(step) * WER_TILE * WER_TILE;
     for (int i = 0; kind == WER_STEP_DRAW && step->patches && i < step->patches->list.count; i++) {
         const struct wer_patch *patch = &step->patches->list.items[i];
         if (patch->action != WER_ACTION_SHADE)

@@ -1,9 +1,13 @@
 #include "raster/plan/plan.h"
 
+#include "raster/plan/damage.h"
 #include "raster/plan/haze.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <xxhash.h>
+
+#define GREATEST_PATCHED_SHARE 0.75 // of the output's tiles. Copying more into the last one saves nothing
 
 static int compare_hashes(const void *a, const void *b)
 {
@@ -24,12 +28,11 @@ static void hash_steps(struct wer_graph *graph)
     for (struct wer_step *step = graph->first; step; step = step->next) {
         if (step->recipe.kind == WER_STEP_GIVEN)
             continue;
-        uint64_t parts[WER_SOURCES + 1] = { [WER_SOURCES] =
-                                                XXH3_64bits(&step->recipe, sizeof(step->recipe)) };
+        uint64_t parts[WER_SOURCES];
         for (int i = 0; i < WER_SOURCES; i++)
             parts[i] = step->sources[i] ? step->sources[i]->hash : 0;
-        step->hash = XXH3_64bits_withSeed(
-            parts, sizeof(parts), XXH3_64bits(step->uniforms, step->uniform_rows * sizeof(*step->uniforms)));
+        step->own_hash = XXH3_64bits_withSeed(step->uniforms, step->uniform_rows * sizeof(*step->uniforms), XXH3_64bits(&step->recipe, sizeof(step->recipe)));
+        step->hash = XXH3_64bits_withSeed(parts, sizeof(parts), step->own_hash);
     }
 }
 
@@ -39,13 +42,28 @@ static bool is_steady(const struct wer_planner *planner, const struct wer_step *
     return planner->remembered.count > 0 ? recall(planner, step->hash) != NULL : !step->varies;
 }
 
+// The hashes come from the last graph's arena.
+static uint64_t *copy_tile_hashes(struct wer_graph *graph, const struct wer_remembered *picture)
+{
+    size_t count = picture->tile_hashes ? wer_tile_count(picture->target->size) : 0;
+    uint64_t *copy = count ? WER_NEW(&graph->arena, uint64_t, count) : NULL;
+    return copy ? memcpy(copy, picture->tile_hashes, count * sizeof(*copy)) : NULL;
+}
+
+static void take_picture(struct wer_graph *graph, const struct wer_remembered *picture, struct wer_step *step)
+{
+    step->target = picture->target;
+    step->tile_hashes = copy_tile_hashes(graph, picture);
+}
+
 static void reuse_pictures(const struct wer_planner *planner, struct wer_graph *graph)
 {
-    graph->output->keep = true;
+    if (planner->shown.target && planner->shown.hash == graph->output->hash && !graph->output->target)
+        take_picture(graph, &planner->shown, graph->output);
     for (struct wer_step *step = graph->first; step; step = step->next) {
         const struct wer_remembered *known = step->target ? NULL : recall(planner, step->hash);
         if (known && known->target) {
-            step->target = known->target;
+            take_picture(graph, known, step);
             step->keep = true;
         }
         bool changing = !is_steady(planner, step);
@@ -56,11 +74,11 @@ static void reuse_pictures(const struct wer_planner *planner, struct wer_graph *
 }
 
 // While a plan is made, a target has a reference for each step that holds it and still has readers, and one
-// for each step that is to be kept.
+// for each step that is to be kept. The last output has one too.
 static void take_references(struct wer_planner *planner, struct wer_graph *graph)
 {
     for (struct wer_target *target = planner->pool.targets; target; target = target->next)
-        target->references = 0;
+        target->references = target == planner->shown.target;
     for (struct wer_step *step = graph->first; step; step = step->next) {
         if (!step->target)
             continue;
@@ -93,7 +111,7 @@ static bool remember(struct wer_planner *planner, struct wer_graph *graph)
     planner->remembered.count = 0;
     planner->remembered.items = NULL; // they go with the last graph
     for (struct wer_step *step = graph->first; planner->kind == WER_PLAN_FAST && step; step = step->next) {
-        struct wer_remembered picture = { step->hash, step->keep ? step->target : NULL };
+        struct wer_remembered picture = { step->hash, step->keep ? step->target : NULL, step->tile_hashes };
         if (!WER_APPEND(&graph->arena, &planner->remembered, picture))
             return false;
     }
@@ -103,11 +121,11 @@ static bool remember(struct wer_planner *planner, struct wer_graph *graph)
     // Equal pictures can occur twice in a frame. Whichever a search finds must be the one that was kept.
     for (int i = 0, end; i < planner->remembered.count; i = end) {
         struct wer_remembered *pictures = planner->remembered.items;
-        struct wer_target *kept = NULL;
-        for (end = i; end < planner->remembered.count && pictures[end].hash == pictures[i].hash; end++)
-            kept = kept ? kept : pictures[end].target;
+        struct wer_remembered kept = pictures[i];
+        for (end = i; end < planner->remembered.count && pictures[end].hash == kept.hash; end++)
+            kept = kept.target ? kept : pictures[end];
         while (i < end)
-            pictures[i++].target = kept;
+            pictures[i++] = kept;
     }
     for (int i = 0; i < graph->legacies.count; i++) {
         struct wer_legacy *legacy = &graph->legacies.items[i];
@@ -117,23 +135,76 @@ static bool remember(struct wer_planner *planner, struct wer_graph *graph)
     return true;
 }
 
+// Which tiles of the output differ from the last; or NULL if the last is not to be brought up to date.
+static const bool *find_changes(const struct wer_planner *planner, struct wer_graph *graph, int *count)
+{
+    const struct wer_step *output = graph->output;
+    const struct wer_target *last = planner->shown.target;
+    if (!last || !last->pooled || last->references > 1 || last->place == WER_IN_GL || !planner->shown.tile_hashes ||
+        output->target || output->keep || output->readers > 1)
+        return NULL;
+    int tiles = wer_tile_count(output->recipe.size);
+    bool *changed = WER_NEW(&graph->arena, bool, tiles);
+    for (int i = 0; changed && i < tiles; i++)
+        *count += changed[i] = wer_tile_hash(output, i) != planner->shown.tile_hashes[i];
+    return *count <= GREATEST_PATCHED_SHARE * tiles ? changed : NULL;
+}
+
+// Ends the graph with a step that copies the changed tiles into the last output.
+static bool patch_output(const struct wer_planner *planner, struct wer_graph *graph, const bool *changed, int count)
+{
+    struct wer_step *made = graph->output, *patching = wer_graph_insert(graph, NULL);
+    int tiles = wer_tile_count(made->recipe.size);
+    if (!patching || !(patching->wanted = WER_NEW(&graph->arena, uint8_t, tiles)))
+        return false;
+    patching->recipe = (struct wer_recipe){ .kind = WER_STEP_RESIZE, .format = made->recipe.format, .size = { made->recipe.size[0], made->recipe.size[1] }, .hides_all = true };
+    patching->sources[0] = made;
+    patching->target = planner->shown.target;
+    patching->tile_hashes = made->tile_hashes;
+    patching->runs = count > 0;
+    patching->hash = count > 0 ? made->hash : planner->shown.hash;
+    for (int i = 0; i < tiles; i++)
+        patching->wanted[i] = changed[i] ? WER_WANT_TILE | WER_WANT_DRAWING : 0;
+    graph->output = patching;
+    return true;
+}
+
+static bool follow_tiles(struct wer_planner *planner, struct wer_graph *graph)
+{
+    int count = 0;
+    if (!wer_hash_tiles(graph, planner->compiler))
+        return false;
+    const bool *changed = find_changes(planner, graph, &count);
+    return wer_want_tiles(graph, changed) && (!changed || patch_output(planner, graph, changed, count));
+}
+
 static bool schedule(struct wer_planner *planner, struct wer_graph *graph, bool with_output)
 {
+    bool fast = planner->kind == WER_PLAN_FAST;
     if (planner->kind != WER_PLAN_NAIVE && !(wer_graph_flatten(graph) && wer_graph_reduce_haze(graph)))
         return false;
-    if (planner->kind == WER_PLAN_FAST && !wer_tile_steps(&planner->tiler, graph))
+    if (fast && !wer_tile_steps(&planner->tiler, graph))
         return false;
     hash_steps(graph);
-    if (planner->kind == WER_PLAN_FAST)
+    if (fast)
         reuse_pictures(planner, graph);
     wer_graph_count_readers(graph, with_output);
     take_references(planner, graph);
+    const struct wer_step *made = graph->output;
+    if (fast && with_output && planner->compiler && !follow_tiles(planner, graph))
+        return false;
+    if (with_output && planner->shown.target && graph->output == made) // it is free to be drawn on
+        planner->shown.target->references--;
     bool any_runs = false;
     for (struct wer_step *step = graph->first; step; step = step->next) {
         if (step->readers > 0 && !step->target && !assign_target(&planner->pool, step))
             return false;
         any_runs |= step->runs;
     }
+    if (fast && with_output)
+        planner->shown = (struct wer_remembered){ graph->output->hash, graph->output->target, graph->output->tile_hashes };
+    else
+        planner->shown.tile_hashes = copy_tile_hashes(graph, &planner->shown);
     if (any_runs) // an idle frame says nothing of what the next busy one needs
         wer_pool_trim(&planner->pool);
     return remember(planner, graph);
@@ -147,8 +218,10 @@ const struct wer_graph *wer_plan(struct wer_planner *planner, const struct wer_f
     bool ok = wer_graph_build(graph, frame, planner->kind, &last.legacies, planner->loader, err) &&
               (schedule(planner, graph, with_output) || wer_fail_memory(err));
     wer_arena_free(&last.arena);
-    if (!ok)
+    if (!ok) {
         planner->remembered.count = graph->legacies.count = 0;
+        planner->shown = (struct wer_remembered){ 0 };
+    }
     return ok ? graph : NULL;
 }
 

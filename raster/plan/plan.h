@@ -10,14 +10,17 @@
 struct wer_remembered {
     uint64_t hash;
     struct wer_target *target; // NULL if the picture was not kept
+    const uint64_t *tile_hashes;
 };
 
-// Zeroed, apart from `kind`, `loader` and the pool's callback.
+// Zeroed, apart from `kind`, `loader`, `compiler` and the pool's callback.
 struct wer_planner {
     enum wer_plan_kind kind;
     struct wer_texture_loader loader;
     struct wer_pool pool;
     struct wer_tiler tiler;
+    struct wer_cpu_compiler *compiler; // the painter's. Without one, whole pictures are drawn or kept
+    struct wer_remembered shown;       // the last output, under the fast plan
     struct wer_graph graph;                     // of the last frame
     WER_LIST(struct wer_remembered) remembered; // its pictures, sorted by hash
 };

@@ -2,11 +2,18 @@
 
 #include <stdlib.h>
 
+void wer_target_forget_tiles(struct wer_target *target)
+{
+    free(target->held);
+    target->held = NULL;
+}
+
 void wer_target_free_pixels(void *target)
 {
     struct wer_target *self = target;
     free(self->pixels);
     self->pixels = NULL;
+    wer_target_forget_tiles(self);
     self->room = 0;
 }
 

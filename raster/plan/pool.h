@@ -19,6 +19,7 @@ struct wer_target {
     unsigned texture, framebuffer, renderbuffers[2]; // GL's names, or 0
     uint8_t *pixels;                                 // the painter's copy, from malloc(); or NULL
     size_t room;
+    uint64_t *held; // the hash of each tile of those pixels, from malloc(); or NULL if they are not known
     enum { WER_IN_GL, WER_IN_MEMORY, WER_IN_BOTH } place; // of its latest picture
     bool mipmapped, volume;
     int top_level;                   // the last, if it is mipmapped
@@ -32,6 +33,8 @@ struct wer_target {
     bool used, of_layer; // since the last trim; by a layer's effects
     struct wer_target *next;
 };
+
+void wer_target_forget_tiles(struct wer_target *target);
 
 // Takes a struct wer_target.
 void wer_target_free_pixels(void *target);

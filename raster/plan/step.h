@@ -61,6 +61,7 @@ struct wer_patch {
     int rect[4]; // left, top, right, bottom
     enum wer_action action;
     int slot; // of that input
+    bool opaque; // its shader gives an alpha of 1, so need not be blended
 };
 
 // What is in no patch is skipped.
@@ -68,6 +69,45 @@ struct wer_patches {
     WER_LIST(struct wer_patch) list;
     int origin[2]; // where the top left of a copied input lands
 };
+
+// Pictures are divided into squares. llvmpipe works in this size, and the painter in this width.
+enum { WER_TILE = 64 };
+
+static inline int wer_tiles_along(int pixels)
+{
+    return (pixels - 1) / WER_TILE + 1;
+}
+
+// Of rectangles: left, top, right, bottom. Returns whether they have any pixel in common.
+static inline bool wer_intersect(const int a[4], const int b[4], int common[4])
+{
+    for (int i = 0; i < 4; i++)
+        common[i] = i < 2 ? WER_MAX(a[i], b[i]) : WER_MIN(a[i], b[i]);
+    return common[0] < common[2] && common[1] < common[3];
+}
+
+static inline int wer_tile_count(const int size[2])
+{
+    return wer_tiles_along(size[0]) * wer_tiles_along(size[1]);
+}
+
+// What a step does on one tile, at any moment.
+struct wer_tile {
+    uint8_t action, slot;
+    bool hides; // the background
+    uint16_t reach[WER_SLOTS][4]; // the tiles that it reads of each input: left, top, right, bottom
+};
+
+// The tiles of a step's picture; or, if it is `loose`, cells of its quad, wherever that lands.
+struct wer_survey {
+    int columns, rows;
+    struct wer_tile *tiles;
+    uint64_t hash; // of all that it rests on
+    bool loose;
+};
+
+// What must be done on a tile in this frame.
+enum { WER_WANT_BACKGROUND = 1, WER_WANT_DRAWING = 2, WER_WANT_TILE = 4 };
 
 struct wer_step {
     struct wer_step *next, *previous; // in the order of drawing
@@ -94,7 +134,13 @@ struct wer_step {
     const struct wer_ranges *ranges;   // of its picture, where known
     bool solid;                        // its picture's alpha is 1 throughout
 
-    uint64_t hash;
+    const struct wer_survey *survey;   // NULL: it may draw anywhere, and read anything
+    const struct wer_shapes *shapes;   // where it draws, if that has been worked out
+    uint64_t *tile_hashes;             // NULL: `hash` stands for each
+    uint8_t *wanted;                   // for each tile; NULL: all of everything. The rest is left undefined
+    bool wholly_wanted;
+
+    uint64_t hash, own_hash; // of its picture; of all but its sources
     int readers;
     bool runs; // it must be drawn in this frame
     bool keep; // for later frames

@@ -6,14 +6,14 @@
 #include <string.h>
 #include <xxhash.h>
 
-// llvmpipe works in squares of this size, and a smaller patch costs nearly as much.
-enum { TILE = 64 };
+enum { SPARE_PROOFS = 64 };
 
 #define LEAST_COST_TO_BYPASS 1.3f // a shader any cheaper is no slower than showing its input
 
 struct proof {
     bool holds;
     struct wer_patches patches;
+    struct wer_survey survey;
     bool opaque, covers;
     const struct wer_ranges *ranges;
 };
@@ -24,6 +24,7 @@ struct tile {
     int slot;
     bool opaque;
     struct wer_cell cell; // of what the shader gives
+    bool beyond_cell;     // it may be outside 0 to 1, and stay so
 };
 
 static const struct wer_cell any_cell = { { 0 }, { 255, 255, 255, 255 } };
@@ -42,11 +43,12 @@ static bool overwrites(const struct wer_recipe *recipe)
 static void judge_draw(const struct wer_step *step, struct wer_tile_bounds bounds, struct tile *tile)
 {
     const struct wer_recipe *recipe = &step->recipe;
-    for (int c = 0; c < 4; c++) {
-        tile->cell.low[c] = level_of(bounds.colour[c].range.low, 0.4f);
-        tile->cell.high[c] = level_of(bounds.colour[c].range.high, 0.6f);
-    }
     bool wide = wer_format_is_float(recipe->format); // nothing is clamped or rounded away
+    for (int c = 0; c < 4; c++) {
+        tile->cell.low[c] = level_of(bounds.colour[c].range.low, wide ? 0.001f : 0.4f);
+        tile->cell.high[c] = level_of(bounds.colour[c].range.high, wide ? 0.999f : 0.6f);
+        tile->beyond_cell |= wide && !(bounds.colour[c].range.low > -1e-4f && bounds.colour[c].range.high < 1.0001f);
+    }
     bool finite = wer_is_bounded(bounds.colour[0]) && wer_is_bounded(bounds.colour[1]) &&
                   wer_is_bounded(bounds.colour[2]);
     bool clear = wide ? wer_is_exactly(bounds.colour[3], 0) && finite : tile->cell.high[3] == 0;
@@ -74,14 +76,19 @@ static void judge_overlay(const struct wer_step *step, int index, struct tile *t
     tile->slot = 0;
 }
 
+static bool act_alike(const struct wer_patch *a, const struct wer_patch *b)
+{
+    return a->action == b->action && a->slot == b->slot && a->opaque == b->opaque;
+}
+
 // A tile joins the patch on its left, if that does the same.
 static bool add_patch(struct wer_arena *arena, struct wer_patches *patches, const struct tile *tile)
 {
     struct wer_patch patch = { { tile->rect[0], tile->rect[1], tile->rect[2], tile->rect[3] },
                                tile->action,
-                               tile->action == WER_ACTION_SHADE ? 0 : tile->slot };
+                               tile->action == WER_ACTION_SHADE ? 0 : tile->slot, tile->opaque };
     struct wer_patch *last = patches->list.count > 0 ? &patches->list.items[patches->list.count - 1] : NULL;
-    if (last && last->action == patch.action && last->slot == patch.slot && last->rect[2] == patch.rect[0] &&
+    if (last && act_alike(last, &patch) && last->rect[2] == patch.rect[0] &&
         last->rect[1] == patch.rect[1]) {
         last->rect[2] = patch.rect[2];
         return true;
@@ -96,7 +103,7 @@ static void join_rows(struct wer_patches *patches)
          patch++) {
         struct wer_patch *above = NULL;
         for (struct wer_patch *other = patches->list.items; other < patches->list.items + kept; other++)
-            if (other->action == patch->action && other->slot == patch->slot &&
+            if (act_alike(other, patch) &&
                 other->rect[3] == patch->rect[1] && other->rect[0] == patch->rect[0] &&
                 other->rect[2] == patch->rect[2])
                 above = other;
@@ -112,7 +119,7 @@ static struct wer_cell background_of(const struct wer_step *step, int index)
 {
     const struct wer_step *under = step->sources[WER_UNDER];
     if (under)
-        return under->ranges && under->ranges->cell_side == TILE ? under->ranges->cells[index] : any_cell;
+        return under->ranges && under->ranges->cell_side == WER_TILE ? under->ranges->cells[index] : any_cell;
     struct wer_cell cell;
     for (int c = 0; c < 4; c++) {
         cell.low[c] = level_of(step->recipe.clear[c], 0.4f);
@@ -121,28 +128,48 @@ static struct wer_cell background_of(const struct wer_step *step, int index)
     return cell;
 }
 
+static void survey_tile(const struct wer_step *step, const struct wer_pass_prover *prover, const struct proof *proof,
+                        const struct tile *tile, const int square[4], struct wer_tile *out)
+{
+    bool passes_on = tile->action != WER_ACTION_SHADE && step->sources[tile->slot]->recipe.format == step->recipe.format;
+    out->action = passes_on ? tile->action : WER_ACTION_SHADE;
+    out->hides = !proof->survey.loose && (tile->opaque || tile->action == WER_ACTION_COPY) && memcmp(tile->rect, square, sizeof(tile->rect)) == 0;
+    if (!passes_on) {
+        memcpy(out->reach, prover->reach, sizeof(out->reach));
+        return;
+    }
+    out->slot = tile->slot;
+    for (int axis = 0; axis < 2; axis++) {
+        out->reach[tile->slot][axis] = (tile->rect[axis] - proof->patches.origin[axis]) / WER_TILE;
+        out->reach[tile->slot][2 + axis] = wer_tiles_along(tile->rect[2 + axis] - proof->patches.origin[axis]);
+    }
+}
+
 // `prover` is NULL for an overlay.
 static bool prove_tiles(struct wer_arena *arena, const struct wer_step *step, struct wer_pass_prover *prover,
                         struct proof *proof)
 {
     const struct wer_recipe *recipe = &step->recipe;
     const int whole[4] = { 0, 0, recipe->size[0], recipe->size[1] }, *rect = prover ? prover->rect : whole;
-    struct wer_ranges *ranges = wer_ranges_create(arena, recipe->size, TILE);
-    if (!ranges)
+    bool loose = prover && prover->loose, wide = wer_format_is_float(recipe->format);
+    const int *size = loose ? rect + 2 : recipe->size;
+    struct wer_ranges *ranges = wer_ranges_create(arena, size, WER_TILE);
+    struct wer_tile *surveyed = ranges ? WER_NEW(arena, struct wer_tile, (size_t)ranges->columns * ranges->rows) : NULL;
+    if (!surveyed)
         return false;
-    *proof = (struct proof){ .holds = true,
+    *proof = (struct proof){ .holds = !loose,
+                             .survey = { ranges->columns, ranges->rows, surveyed, .loose = loose },
                              .opaque = true,
                              .covers = prover && prover->covers,
-                             .ranges = recipe->format == WER_RGBA8 ? ranges : NULL };
+                             .ranges = wer_format_channels(recipe->format) == 4 ? ranges : NULL };
     for (int axis = 0; prover && prover->on_grid && axis < 2; axis++)
         proof->patches.origin[axis] = (int)lround(prover->start[axis]);
 
     for (int index = 0; index < ranges->columns * ranges->rows; index++) {
-        int left = index % ranges->columns * TILE, top = index / ranges->columns * TILE;
-        struct tile tile = { .rect = { WER_MAX(left, rect[0]), WER_MAX(top, rect[1]),
-                                       WER_MIN(left + TILE, rect[2]), WER_MIN(top + TILE, rect[3]) },
-                             .action = WER_ACTION_SKIP };
-        if (tile.rect[0] < tile.rect[2] && tile.rect[1] < tile.rect[3]) {
+        int left = index % ranges->columns * WER_TILE, top = index / ranges->columns * WER_TILE;
+        const int square[4] = { left, top, WER_MIN(left + WER_TILE, size[0]), WER_MIN(top + WER_TILE, size[1]) };
+        struct tile tile = { .action = WER_ACTION_SKIP };
+        if (wer_intersect(square, rect, tile.rect)) {
             if (prover)
                 judge_draw(step, wer_prove_tile(prover, tile.rect), &tile);
             else
@@ -150,10 +177,15 @@ static bool prove_tiles(struct wer_arena *arena, const struct wer_step *step, st
             proof->opaque &= tile.opaque;
         }
         bool replaced = proof->covers && overwrites(recipe);
+        if (wide && (!replaced || tile.beyond_cell))
+            proof->ranges = NULL;
         ranges->cells[index] = tile.action == WER_ACTION_SKIP ? background_of(step, index)
                                : replaced                     ? tile.cell
                                                               : any_cell;
-        if (tile.action != WER_ACTION_SKIP && !add_patch(arena, &proof->patches, &tile))
+        if (tile.action == WER_ACTION_SKIP)
+            continue;
+        survey_tile(step, prover, proof, &tile, square, &surveyed[index]);
+        if (!loose && !add_patch(arena, &proof->patches, &tile))
             return false;
     }
     join_rows(&proof->patches);
@@ -183,7 +215,8 @@ static uint64_t hash_premises(const struct wer_step *step)
 static const struct proof *find_proof(struct wer_tiler *tiler, const struct wer_step *step)
 {
     char key[17];
-    snprintf(key, sizeof(key), "%016" PRIx64, hash_premises(step));
+    uint64_t premises = hash_premises(step);
+    snprintf(key, sizeof(key), "%016" PRIx64, premises);
     struct proof *proof = wer_table_get(&tiler->proofs, key);
     if (proof)
         return proof;
@@ -195,6 +228,9 @@ static const struct proof *find_proof(struct wer_tiler *tiler, const struct wer_
         ok = prove_tiles(&tiler->arena, step, prover, proof);
     ok = ok && !scratch.failed && wer_table_set(&tiler->proofs, &tiler->arena, key, proof);
     wer_arena_free(&scratch);
+    if (ok)
+        proof->survey.hash = premises;
+    tiler->proof_count++;
     return ok ? proof : NULL;
 }
 
@@ -220,6 +256,14 @@ static bool is_solid(const struct wer_step *step)
 
 bool wer_tile_steps(struct wer_tiler *tiler, struct wer_graph *graph)
 {
+    int steps = 0;
+    for (const struct wer_step *step = graph->first; step; step = step->next)
+        steps++;
+    tiler->most_steps = WER_MAX(tiler->most_steps, steps);
+    if (tiler->proof_count > 4 * tiler->most_steps + SPARE_PROOFS) { // most are of moments that will not return
+        wer_arena_free(&tiler->arena);
+        *tiler = (struct wer_tiler){ 0 };
+    }
     for (struct wer_step *step = graph->first; step; step = step->next) {
         if (step->recipe.kind == WER_STEP_GIVEN)
             step->ranges = step->target->ranges;
@@ -229,6 +273,7 @@ bool wer_tile_steps(struct wer_tiler *tiler, struct wer_graph *graph)
             const struct proof *proof = find_proof(tiler, step);
             if (!proof)
                 return false;
+            step->survey = proof->survey.tiles ? &proof->survey : NULL;
             if (proof->holds)
                 apply_proof(proof, step);
         }

@@ -11,7 +11,8 @@
 struct wer_tiler {
     struct wer_arena arena;
     struct wer_table proofs; // by a hash of all that they rest on
+    int proof_count, most_steps;
 };
 
-// Sets the steps' patches. A step that proves opaque loses its blending, and whatever it covers.
+// Sets the steps' patches and surveys. A step that proves opaque loses its blending, and whatever it covers.
 bool wer_tile_steps(struct wer_tiler *tiler, struct wer_graph *graph);

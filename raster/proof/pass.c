@@ -1,6 +1,7 @@
 #include "raster/proof/pass.h"
 
 #include "core/format/attribute.h"
+#include "raster/proof/module.h"
 
 #include <string.h>
 
@@ -10,6 +11,7 @@
 #define LEVEL_SLACK (0.45f / 255) // what rounding to 8 bits takes away again
 
 enum { SYMBOL_U = 1, SYMBOL_V, FIRST_TEXEL_SYMBOL };
+enum { LEAST_LOOSE_SIDE = 256, GREATEST_LOOSE_SIDE = 2048 };
 
 static bool is_point(struct wer_bound x)
 {
@@ -40,15 +42,40 @@ static float furthest(struct wer_range range)
     return fmaxf(-range.low, range.high);
 }
 
+// A level of detail compares a pixel's coordinates with its neighbour's, and a driver's filtering of floats
+// gives the next texel a trace of weight.
+static int find_margin(const struct wer_step *step, int slot)
+{
+    bool any_mipmapped = false;
+    for (int i = 0; i < WER_SLOTS; i++)
+        any_mipmapped |= step->recipe.sampling[i].mipmapped;
+    return any_mipmapped || wer_format_is_float(step->sources[slot]->recipe.format);
+}
+
+static void extend_reach(struct wer_pass_prover *p, int slot, const struct wer_bound uv[2])
+{
+    const struct wer_sampling sampling = p->step->recipe.sampling[slot];
+    const int *size = p->step->sources[slot]->recipe.size;
+    int first[2], last[2], margin = find_margin(p->step, slot);
+    uint16_t *reach = p->reach[slot];
+    wer_find_texels(size, sampling.mipmapped ? (struct wer_bound[]){ WER_ANYTHING, WER_ANYTHING } : uv, sampling.repeat, first, last);
+    for (int axis = 0; axis < 2; axis++) {
+        int start = WER_MAX(first[axis] / WER_TILE - margin, 0), end = WER_MIN(last[axis] / WER_TILE + 1 + margin, wer_tiles_along(size[axis]));
+        reach[axis] = reach[2 + axis] == 0 ? start : WER_MIN(reach[axis], start);
+        reach[2 + axis] = WER_MAX(reach[2 + axis], end);
+    }
+}
+
 static void sample(void *user, int slot, const struct wer_bound uv[2], struct wer_bound texel[4])
 {
-    const struct wer_pass_prover *p = user;
+    struct wer_pass_prover *p = user;
     const struct wer_step *source = slot < 0 ? NULL : p->step->sources[slot];
     if (!source) {
         for (int c = 0; c < 4; c++)
             texel[c] = slot < 0 ? WER_ANYTHING : WER_EXACTLY(0);
         return;
     }
+    extend_reach(p, slot, uv);
     struct wer_sampling sampling = p->step->recipe.sampling[slot];
     struct wer_cell cell = { { 0, 0, 0, source->solid ? 255 : 0 }, { 255, 255, 255, 255 } };
     if (source->ranges) // stored mips need not be averages of the top level
@@ -61,7 +88,7 @@ static void sample(void *user, int slot, const struct wer_bound uv[2], struct we
     float astray = furthest(uv[0].offset) * (float)source->recipe.size[0] +
                    furthest(uv[1].offset) * (float)source->recipe.size[1];
     for (int c = 0; c < 4; c++) {
-        bool wide = wer_format_is_float(source->recipe.format) && !(c == 3 && source->solid);
+        bool wide = wer_format_is_float(source->recipe.format) && (!source->ranges || sampling.mipmapped) && !(c == 3 && source->solid);
         texel[c] = wide ? wer_between(-LARGEST_HALF, LARGEST_HALF)
                         : wer_between((float)cell.low[c] / 255, (float)cell.high[c] / 255);
         if (central && astray < 0.25f) {
@@ -70,6 +97,17 @@ static void sample(void *user, int slot, const struct wer_bound uv[2], struct we
             texel[c].offset = (struct wer_range){ -error, error };
         }
     }
+}
+
+static bool follows_every_read(const struct wer_machine *machine)
+{
+    bool follows = true;
+    for (const uint32_t *at = machine->body; at < machine->end; at = wer_next_instruction(at)) {
+        SpvOp op = *at & SpvOpCodeMask;
+        bool plain = (op == SpvOpImageSampleImplicitLod && at + 5 == wer_next_instruction(at)) || (op == SpvOpImageSampleExplicitLod && at[5] == SpvImageOperandsLodMask);
+        follows &= plain || !((op >= SpvOpImageSampleImplicitLod && op <= SpvOpImageRead) || (op >= SpvOpDPdx && op <= SpvOpFwidthCoarse));
+    }
+    return follows;
 }
 
 static bool run_corners(struct wer_arena *arena, struct wer_pass_prover *p)
@@ -92,6 +130,8 @@ static bool run_corners(struct wer_arena *arena, struct wer_pass_prover *p)
             return false;
         memcpy(p->corners[corner], p->io.outputs, sizeof(wer_ports));
     }
+    memcpy(p->corners_reach, p->reach, sizeof(p->reach));
+    p->reads_anywhere = !follows_every_read(machine);
     return true;
 }
 
@@ -122,14 +162,29 @@ static bool find_rectangle(struct wer_pass_prover *p)
     return true;
 }
 
+// A cell for about each tile of its picture.
+static void make_loose(struct wer_pass_prover *p)
+{
+    const struct wer_step *picture = p->step->sources[0];
+    p->loose = true;
+    p->covers = p->on_grid = false;
+    for (int axis = 0; axis < 2; axis++) {
+        p->start[axis] = p->rect[axis] = 0;
+        p->end[axis] = p->rect[2 + axis] = WER_TILE * wer_tiles_along(WER_CLAMP(picture ? picture->recipe.size[axis] : 0, LEAST_LOOSE_SIDE, GREATEST_LOOSE_SIDE));
+    }
+}
+
 bool wer_prove_quad(struct wer_arena *arena, const struct wer_step *step, struct wer_pass_prover *prover)
 {
     const struct wer_program *program = step->recipe.program;
     *prover = (struct wer_pass_prover){ .step = step, .io = { .sample = sample, .user = prover } };
-    return !step->recipe.cull && run_corners(arena, prover) && find_rectangle(prover) &&
-           load_uniforms(arena, step, WER_FRAGMENT, &prover->io) &&
-           (prover->fragment =
-                wer_machine_create(arena, program->spirv[WER_FRAGMENT], program->spirv_words[WER_FRAGMENT]));
+    if (!run_corners(arena, prover) || !load_uniforms(arena, step, WER_FRAGMENT, &prover->io) ||
+        !(prover->fragment = wer_machine_create(arena, program->spirv[WER_FRAGMENT], program->spirv_words[WER_FRAGMENT])))
+        return false;
+    prover->reads_anywhere |= !follows_every_read(prover->fragment);
+    if (step->recipe.cull || !find_rectangle(prover))
+        make_loose(prover);
+    return true;
 }
 
 // `within` is where the tile's first and last pixel centres lie along each axis of the quad.
@@ -159,10 +214,9 @@ static int find_copied_slot(const struct wer_pass_prover *p, const struct wer_bo
 {
     int slot =
         colour[0].symbol >= FIRST_TEXEL_SYMBOL ? (colour[0].symbol - FIRST_TEXEL_SYMBOL) / 4 : WER_NONE;
-    float slack = wer_format_is_float(p->step->recipe.format) ? 0 : LEVEL_SLACK;
     for (int c = 0; c < 4 && slot != WER_NONE; c++) {
         bool same =
-            colour[c].symbol == FIRST_TEXEL_SYMBOL + 4 * slot + c && furthest(colour[c].offset) <= slack;
+            colour[c].symbol == FIRST_TEXEL_SYMBOL + 4 * slot + c && furthest(colour[c].offset) <= LEVEL_SLACK;
         bool both_solid = c == 3 && p->step->sources[slot]->solid && wer_is_exactly(colour[c], 1);
         slot = same || both_solid ? slot : WER_NONE;
     }
@@ -174,8 +228,9 @@ struct wer_tile_bounds wer_prove_tile(struct wer_pass_prover *p, const int tile[
     struct wer_bound within[2];
     for (int axis = 0; axis < 2; axis++) {
         double length = p->end[axis] - p->start[axis];
-        float first = (float)((tile[axis] + 0.5 - p->start[axis]) / length),
-              last = (float)((tile[2 + axis] - 0.5 - p->start[axis]) / length);
+        double inset = p->loose ? -0.5 : 0.5; // a loose quad's pixels may lie anywhere
+        float first = (float)((tile[axis] + inset - p->start[axis]) / length),
+              last = (float)((tile[2 + axis] - inset - p->start[axis]) / length);
         within[axis] = wer_between(fminf(first, last), fmaxf(first, last));
         within[axis].symbol = SYMBOL_U + axis;
     }
@@ -183,7 +238,12 @@ struct wer_tile_bounds wer_prove_tile(struct wer_pass_prover *p, const int tile[
         p->io.inputs[i / 4][i % 4] = interpolate(p, i / 4, i % 4, within);
 
     struct wer_tile_bounds bounds = { { WER_ANYTHING, WER_ANYTHING, WER_ANYTHING, WER_ANYTHING }, WER_NONE };
-    if (wer_machine_run(p->fragment, &p->io)) {
+    memcpy(p->reach, p->corners_reach, sizeof(p->reach));
+    bool understood = wer_machine_run(p->fragment, &p->io);
+    for (int slot = 0; (!understood || p->reads_anywhere) && slot < WER_SLOTS; slot++)
+        if (p->step->sources[slot])
+            extend_reach(p, slot, (struct wer_bound[]){ WER_ANYTHING, WER_ANYTHING });
+    if (understood) {
         memcpy(bounds.colour, p->io.outputs[0], sizeof(bounds.colour));
         bounds.copied_slot = find_copied_slot(p, bounds.colour);
     }

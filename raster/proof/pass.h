@@ -14,6 +14,9 @@ struct wer_pass_prover {
     double start[2], end[2]; // of the quad, in pixels, at texture coordinates 0 and 1
     int rect[4];             // the pixels that it touches: left, top, right, bottom
     bool covers;             // every pixel of the picture
+    bool loose;              // it moves or is turned, so `rect` is a grid of its own
+    bool reads_anywhere;     // its shader reads textures in a way that is not followed
+    uint16_t reach[WER_SLOTS][4], corners_reach[WER_SLOTS][4]; // as in struct wer_tile: the last tile's, and the vertex stage's
     bool on_grid;            // upright, with its edges between pixels
 };
 
@@ -22,8 +25,8 @@ struct wer_tile_bounds {
     int copied_slot; // whose texel under each pixel the colour is, to within rounding; or WER_NONE
 };
 
-// False if the quad is not a fixed rectangle, square to its target, or there is no memory.
+// False if nothing can be proved of it, or there is no memory.
 bool wer_prove_quad(struct wer_arena *arena, const struct wer_step *step, struct wer_pass_prover *prover);
 
-// `tile` lies within prover->rect.
+// `tile` lies within prover->rect. It also sets prover->reach.
 struct wer_tile_bounds wer_prove_tile(struct wer_pass_prover *prover, const int tile[4]);

@@ -76,16 +76,25 @@ const struct wer_ranges *wer_ranges_of_image(struct wer_arena *arena, const stru
     return ranges;
 }
 
+void wer_find_texels(const int size[2], const struct wer_bound uv[2], bool repeat, int first[2], int last[2])
+{
+    for (int axis = 0; axis < 2; axis++) {
+        // A texel has a share only if the sample is less than a whole one from its centre.
+        double side = size[axis], low = floor(uv[axis].range.low * side - 0.499),
+               high = ceil(uv[axis].range.high * side - 0.501);
+        bool wraps = !wer_is_bounded(uv[axis]) || (repeat && (low < 0 || high >= side));
+        first[axis] = wraps ? 0 : (int)WER_CLAMP(low, 0, side - 1);
+        last[axis] = (int)(wraps ? side - 1 : WER_CLAMP(high, 0, side - 1));
+    }
+}
+
 struct wer_cell wer_ranges_sample(const struct wer_ranges *ranges, const struct wer_bound uv[2], bool repeat)
 {
     int first[2], last[2];
+    wer_find_texels(ranges->size, uv, repeat, first, last);
     for (int axis = 0; axis < 2; axis++) {
-        // A texel has a share only if the sample is less than a whole one from its centre.
-        double side = ranges->size[axis], low = floor(uv[axis].range.low * side - 0.499),
-               high = ceil(uv[axis].range.high * side - 0.501);
-        bool wraps = !wer_is_bounded(uv[axis]) || (repeat && (low < 0 || high >= side));
-        first[axis] = wraps ? 0 : (int)WER_CLAMP(low, 0, side - 1) / ranges->cell_side;
-        last[axis] = (int)(wraps ? side - 1 : WER_CLAMP(high, 0, side - 1)) / ranges->cell_side;
+        first[axis] /= ranges->cell_side;
+        last[axis] /= ranges->cell_side;
     }
     if (4 * (last[0] - first[0]) * (last[1] - first[1]) > ranges->columns * ranges->rows)
         return ranges->whole;

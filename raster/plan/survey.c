@@ -1,0 +1,100 @@
+#include "raster/plan/survey.h"
+
+#include "raster/cpu/painter.h"
+#include "raster/cpu/shapes.h"
+
+#include <string.h>
+
+enum { MOST_VERTICES = 8192 }; // more than these lie nearly everywhere, and are not worth holding
+
+static void unite(uint16_t reach[4], const uint16_t other[4])
+{
+    bool first = reach[2] == 0;
+    for (int i = 0; other[2] > 0 && i < 4; i++)
+        reach[i] = first ? other[i] : i < 2 ? WER_MIN(reach[i], other[i]) : WER_MAX(reach[i], other[i]);
+}
+
+static void survey_stretch(const struct wer_step *step, struct wer_survey *survey)
+{
+    const int *from = step->sources[0]->recipe.size, *to = step->recipe.size;
+    for (int i = 0; i < survey->columns * survey->rows; i++) {
+        const int at[2] = { i % survey->columns, i / survey->columns };
+        survey->tiles[i].action = WER_ACTION_SHADE;
+        for (int axis = 0; axis < 2; axis++) {
+            int64_t span = (int64_t)WER_TILE * from[axis];
+            survey->tiles[i].reach[0][axis] = WER_MAX(at[axis] * span / to[axis] - 1, 0) / WER_TILE;
+            survey->tiles[i].reach[0][2 + axis] = wer_tiles_along((int)WER_MIN((at[axis] + 1) * span / to[axis] + 2, from[axis]));
+        }
+    }
+}
+
+static void survey_shapes(const struct wer_step *step, struct wer_survey *survey)
+{
+    struct wer_tile drawn = { .action = WER_ACTION_SHADE };
+    for (int i = 0; i < 2 * WER_SLOTS; i++)
+        drawn.reach[i / 2][2 + i % 2] = step->sources[i / 2] ? wer_tiles_along(step->sources[i / 2]->recipe.size[i % 2]) : 0;
+    for (int i = 0; i < step->shapes->list.count; i++) {
+        const int *rect = step->shapes->list.items[i].rect;
+        for (int row = rect[1] / WER_TILE; row * WER_TILE < rect[3]; row++)
+            for (int column = rect[0] / WER_TILE; column * WER_TILE < rect[2]; column++)
+                if (survey->tiles[row * survey->columns + column].action == WER_ACTION_SKIP)
+                    survey->tiles[row * survey->columns + column] = drawn;
+    }
+}
+
+// `planes` give the place in the quad's grid of cells.
+static struct wer_tile gather_cells(const struct wer_step *step, const struct wer_plane planes[2], int column, int row)
+{
+    const struct wer_survey *cells = step->survey;
+    int first[2], end[2];
+    for (int axis = 0; axis < 2; axis++) {
+        const float *slopes = planes[axis].slopes, count = (float)(axis ? cells->rows : cells->columns);
+        float middle = planes[axis].value + (slopes[0] * (float)column + slopes[1] * (float)row) * WER_TILE + (slopes[0] + slopes[1]) * (WER_TILE - 1) / 2;
+        float radius = (fabsf(slopes[0]) + fabsf(slopes[1])) * WER_TILE / 2;
+        first[axis] = (int)fminf(fmaxf((middle - radius) * count, 0), count);
+        end[axis] = (int)fmaxf(fminf((middle + radius) * count + 1, count), 0);
+    }
+    struct wer_tile tile = { .action = WER_ACTION_SKIP };
+    for (int y = first[1]; y < end[1]; y++) {
+        for (const struct wer_tile *cell = &cells->tiles[y * cells->columns + first[0]]; cell < &cells->tiles[y * cells->columns + end[0]]; cell++) {
+            tile.action = cell->action == WER_ACTION_SKIP ? tile.action : WER_ACTION_SHADE;
+            for (int slot = 0; slot < WER_SLOTS; slot++)
+                if (step->sources[slot])
+                    unite(tile.reach[slot], cell->reach[slot]);
+        }
+    }
+    return tile;
+}
+
+static void survey_quad(const struct wer_step *step, struct wer_survey *survey)
+{
+    const struct wer_shape *quad = step->shapes->list.items;
+    const struct wer_plane planes[2] = { wer_plane_through(step->shapes, quad, (double[]){ 0, 0, 1 }, (int[]){ 0, 0 }),
+                                         wer_plane_through(step->shapes, quad, (double[]){ 0, 1, 0 }, (int[]){ 0, 0 }) };
+    for (int row = quad->rect[1] / WER_TILE; row * WER_TILE < quad->rect[3]; row++)
+        for (int column = quad->rect[0] / WER_TILE; column * WER_TILE < quad->rect[2]; column++)
+            survey->tiles[row * survey->columns + column] = gather_cells(step, planes, column, row);
+}
+
+bool wer_survey_step(struct wer_arena *arena, struct wer_cpu_compiler *compiler, struct wer_step *step)
+{
+    const struct wer_recipe *recipe = &step->recipe;
+    if (step->survey && !step->survey->loose)
+        return true;
+    bool stretches = recipe->kind == WER_STEP_ENLARGE || recipe->kind == WER_STEP_RESIZE;
+    if (wer_painter_takes(step) && recipe->kind == WER_STEP_DRAW && (!step->mesh || wer_vertex_count(step->mesh) <= MOST_VERTICES))
+        step->shapes = wer_find_shapes(compiler, arena, step);
+    struct wer_survey *survey = step->shapes || (stretches && wer_painter_takes(step)) ? WER_NEW(arena, struct wer_survey, 1) : NULL;
+    if (survey && (survey->tiles = WER_NEW(arena, struct wer_tile, wer_tile_count(recipe->size)))) {
+        survey->columns = wer_tiles_along(recipe->size[0]);
+        survey->rows = wer_tiles_along(recipe->size[1]);
+        if (stretches)
+            survey_stretch(step, survey);
+        else if (step->survey && step->shapes->parallelograms && step->shapes->list.count == 1)
+            survey_quad(step, survey);
+        else
+            survey_shapes(step, survey);
+    }
+    step->survey = survey;
+    return !arena->failed;
+}
