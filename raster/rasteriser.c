@@ -113,8 +113,8 @@ bool wer_rasteriser_read(struct wer_rasteriser *r, struct wer_picture *picture, 
     const struct wer_step *output = r->planner.graph.output;
     // The fast plan leaves its output alone until the next, so one that is in memory needs no copy.
     bool at_hand = output->target == r->planner.shown.target && output->target->place != WER_IN_GL;
-    *picture = (struct wer_picture){ at_hand ? output->target->pixels : r->pixels.pixels, r->pixels.width, r->pixels.height,
-                                     !output->runs && output->hash == r->pixels_hash };
+    *picture = (struct wer_picture){ at_hand ? output->target->pixels : r->pixels.pixels, r->pixels.width,
+                                     r->pixels.height, !output->runs && output->hash == r->pixels_hash };
     if (picture->repeated)
         return true;
     double started = wer_now();

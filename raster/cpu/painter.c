@@ -90,7 +90,8 @@ static void lay_background(const struct painting *painting, const int rect[4])
             fill(wer_texel_at(&canvas->planes[pair], rect[0], y), painting->clear[pair], rect[2] - rect[0]);
 }
 
-static void paint_patch(const struct wer_canvas *whole, float *bank, const struct wer_patch *patch, const int rect[4])
+static void paint_patch(const struct wer_canvas *whole, float *bank, const struct wer_patch *patch,
+                        const int rect[4])
 {
     struct wer_canvas canvas = *whole;
     const struct wer_step *step = canvas.step, *input = step->sources[patch->slot];
@@ -99,7 +100,8 @@ static void paint_patch(const struct wer_canvas *whole, float *bank, const struc
         canvas.alpha = WER_ALPHA_BLEND;
     }
     if (patch->action != WER_ACTION_SHADE && input->recipe.format == step->recipe.format)
-        lay(&canvas, input, step->patches ? step->patches->origin : (int[]){ 0, 0 }, rect, patch->action == WER_ACTION_SHOW);
+        lay(&canvas, input, step->patches ? step->patches->origin : (int[]){ 0, 0 }, rect,
+            patch->action == WER_ACTION_SHOW);
     else
         (wer_is_one_shape(canvas.shapes) ? wer_blocks_shade : wer_spans_shade)(&canvas, bank, rect);
 }
@@ -107,8 +109,11 @@ static void paint_patch(const struct wer_canvas *whole, float *bank, const struc
 static void paint_patches(const struct wer_canvas *canvas, float *bank, const int within[4])
 {
     const struct wer_step *step = canvas->step;
-    bool copies = step->recipe.kind == WER_STEP_RESIZE && memcmp(step->recipe.size, step->sources[0]->recipe.size, sizeof(step->recipe.size)) == 0;
-    const struct wer_patch whole = { .action = copies ? WER_ACTION_COPY : step->recipe.kind == WER_STEP_OVERLAY ? WER_ACTION_SHOW : WER_ACTION_SHADE };
+    bool copies = step->recipe.kind == WER_STEP_RESIZE &&
+                  memcmp(step->recipe.size, step->sources[0]->recipe.size, sizeof(step->recipe.size)) == 0;
+    const struct wer_patch whole = { .action = copies                                  ? WER_ACTION_COPY
+                                               : step->recipe.kind == WER_STEP_OVERLAY ? WER_ACTION_SHOW
+                                                                                       : WER_ACTION_SHADE };
     if (!step->patches)
         paint_patch(canvas, bank, &whole, within);
     for (int i = 0, rect[4]; step->patches && i < step->patches->list.count; i++)
@@ -156,7 +161,9 @@ static bool prepare_shading(struct wer_painter *painter, struct wer_canvas *canv
 {
     const struct wer_step *step = canvas->step;
     struct wer_arena *arena = &painter->scratch;
-    canvas->shapes = step->shapes ? step->shapes : step->recipe.kind == WER_STEP_DRAW ? wer_find_shapes(&painter->compiler, arena, step) : wer_shapes_filling(arena, step->recipe.size);
+    canvas->shapes = step->shapes                         ? step->shapes
+                     : step->recipe.kind == WER_STEP_DRAW ? wer_find_shapes(&painter->compiler, arena, step)
+                                                          : wer_shapes_filling(arena, step->recipe.size);
     return canvas->shapes &&
            wer_compile_fragment(&painter->compiler, arena, step, canvas->shapes, &canvas->fragment) &&
            (wer_is_one_shape(canvas->shapes) ? wer_blocks_prepare : wer_spans_prepare)(arena, canvas);
@@ -167,10 +174,14 @@ static int find_work(const struct wer_step *step, uint8_t *work, int *busy_tiles
 {
     const struct wer_step *under = step->sources[WER_UNDER];
     const uint64_t *held = step->target->held;
-    int possible = ((under ? under->target == step->target : step->recipe.hides_all) ? 0 : WER_WANT_BACKGROUND) | (step->recipe.kind == WER_STEP_FILL ? 0 : WER_WANT_DRAWING);
+    int possible =
+        ((under ? under->target == step->target : step->recipe.hides_all) ? 0 : WER_WANT_BACKGROUND) |
+        (step->recipe.kind == WER_STEP_FILL ? 0 : WER_WANT_DRAWING);
     int any = 0;
     for (int i = 0, count = wer_tile_count(step->recipe.size); i < count; i++) {
-        work[i] = !step->wanted ? possible : held && held[i] == wer_tile_hash(step, i) ? 0 : step->wanted[i] & possible;
+        work[i] = !step->wanted                               ? possible
+                  : held && held[i] == wer_tile_hash(step, i) ? 0
+                                                              : step->wanted[i] & possible;
         any |= work[i];
         *busy_tiles += work[i] != 0;
     }
@@ -195,7 +206,9 @@ bool wer_paint_step(struct wer_painter *painter, const struct wer_step *step, bo
 {
     const struct wer_recipe *recipe = &step->recipe;
     wer_arena_reset(&painter->scratch);
-    struct painting painting = { .canvas = { painter->compiler.kernels, step, .halves = wer_format_is_float(recipe->format), .blend = recipe->blend, .alpha = recipe->alpha },
+    struct painting painting = { .canvas = { painter->compiler.kernels, step,
+                                             .halves = wer_format_is_float(recipe->format),
+                                             .blend = recipe->blend, .alpha = recipe->alpha },
                                  .work = WER_NEW(&painter->scratch, uint8_t, wer_tile_count(recipe->size)) };
     struct wer_canvas *canvas = &painting.canvas;
     if (!painting.work)
@@ -204,10 +217,12 @@ bool wer_paint_step(struct wer_painter *painter, const struct wer_step *step, bo
         canvas->planes[pair] = wer_level_of(step->target, 0, pair && canvas->halves);
     pack_clear_colour(&painter->compiler, &painting);
     int busy_tiles = 0;
-    *painted = !(find_work(step, painting.work, &busy_tiles) & WER_WANT_DRAWING) || prepare_shading(painter, canvas);
+    *painted =
+        !(find_work(step, painting.work, &busy_tiles) & WER_WANT_DRAWING) || prepare_shading(painter, canvas);
     int helpers = WER_MIN(busy_tiles / TILES_A_HELPER, painter->crew.size - 1);
     for (int i = 0; *painted && i <= helpers; i++)
-        painting.banks[i] = wer_new_bank(&painter->scratch, canvas->fragment.routine.rates[WER_BY_PIXEL].floats);
+        painting.banks[i] =
+            wer_new_bank(&painter->scratch, canvas->fragment.routine.rates[WER_BY_PIXEL].floats);
     if (painter->scratch.failed)
         return wer_fail_memory(err);
     if (!*painted)

@@ -208,7 +208,8 @@ const struct wer_shapes *wer_shapes_filling(struct wer_arena *arena, const int s
     return shapes && WER_APPEND(arena, &shapes->list, whole) ? shapes : NULL;
 }
 
-struct wer_plane wer_plane_through(const struct wer_shapes *shapes, const struct wer_shape *shape, const double values[3], const int origin[2])
+struct wer_plane wer_plane_through(const struct wer_shapes *shapes, const struct wer_shape *shape,
+                                   const double values[3], const int origin[2])
 {
     double x[3], y[3], v[3];
     for (int i = 0; i < 3; i++) {
@@ -223,14 +224,16 @@ struct wer_plane wer_plane_through(const struct wer_shapes *shapes, const struct
                                { (float)across, (float)down } };
 }
 
-struct wer_plane wer_shape_plane(const struct wer_shapes *shapes, const struct wer_shape *shape, int port, const int origin[2])
+struct wer_plane wer_shape_plane(const struct wer_shapes *shapes, const struct wer_shape *shape, int port,
+                                 const int origin[2])
 {
     const int *at = shape->vertices;
     if (shapes->ports[port].rate != WER_BY_PIXEL)
         return (struct wer_plane){ .value = value_at(shapes, port, at[0]) };
     double values[3];
     for (int i = 0; i < 3; i++)
-        values[i] = shapes->ports[port].values[at[i]] * (shapes->in_perspective && port < X ? shapes->ports[INVERSE_W].values[at[i]] : 1.0);
+        values[i] = shapes->ports[port].values[at[i]] *
+                    (shapes->in_perspective && port < X ? shapes->ports[INVERSE_W].values[at[i]] : 1.0);
     return wer_plane_through(shapes, shape, values, origin);
 }
 

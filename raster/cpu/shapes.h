@@ -34,7 +34,8 @@ const struct wer_shapes *wer_find_shapes(struct wer_cpu_compiler *compiler, stru
 const struct wer_shapes *wer_shapes_filling(struct wer_arena *arena, const int size[2]);
 
 // The plane that has these values at the shape's vertices, from the centre of the pixel at `origin`.
-struct wer_plane wer_plane_through(const struct wer_shapes *shapes, const struct wer_shape *shape, const double values[3], const int origin[2]);
+struct wer_plane wer_plane_through(const struct wer_shapes *shapes, const struct wer_shape *shape,
+                                   const double values[3], const int origin[2]);
 
 // The same for a port. In perspective it is divided by w.
 struct wer_plane wer_shape_plane(const struct wer_shapes *shapes, const struct wer_shape *shape, int port,

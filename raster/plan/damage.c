@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { BLANK = 0 };          // the hash of a tile of zeros
+enum { BLANK = 0 };            // the hash of a tile of zeros
 enum { MOST_TILES_READ = 36 }; // a tile that reads more of a picture counts as reading it all
 
 static uint64_t mix(uint64_t hash, uint64_t more)
@@ -32,7 +32,8 @@ static uint64_t hash_background(const struct wer_step *step, int index)
 // BLANK if they all are.
 static uint64_t hash_reach(const struct wer_step *source, const uint16_t reach[4])
 {
-    int count = (reach[2] - reach[0]) * (reach[3] - reach[1]), columns = wer_tiles_along(source->recipe.size[0]);
+    int count = (reach[2] - reach[0]) * (reach[3] - reach[1]),
+        columns = wer_tiles_along(source->recipe.size[0]);
     if (count > 0 && (!source->tile_hashes || count > MOST_TILES_READ))
         return source->hash;
     uint64_t hash = BLANK;
@@ -45,7 +46,8 @@ static uint64_t hash_reach(const struct wer_step *source, const uint16_t reach[4
 static bool draws_on(const struct wer_step *step, const struct wer_tile *tile)
 {
     bool lays_picture = step->recipe.kind == WER_STEP_OVERLAY || step->recipe.kind == WER_STEP_ENLARGE;
-    return tile->action != WER_ACTION_SKIP && !(lays_picture && hash_reach(step->sources[0], tile->reach[0]) == BLANK);
+    return tile->action != WER_ACTION_SKIP &&
+           !(lays_picture && hash_reach(step->sources[0], tile->reach[0]) == BLANK);
 }
 
 static uint64_t hash_tile(const struct wer_step *step, int index)
@@ -54,8 +56,10 @@ static uint64_t hash_tile(const struct wer_step *step, int index)
     if (!draws_on(step, tile))
         return hash_background(step, index);
     const struct wer_step *copied = step->sources[tile->slot];
-    if (tile->action == WER_ACTION_COPY && tile->hides && step->patches->origin[0] == 0 && step->patches->origin[1] == 0)
-        return wer_tile_hash(copied, tile->reach[tile->slot][1] * wer_tiles_along(copied->recipe.size[0]) + tile->reach[tile->slot][0]);
+    if (tile->action == WER_ACTION_COPY && tile->hides && step->patches->origin[0] == 0 &&
+        step->patches->origin[1] == 0)
+        return wer_tile_hash(copied, tile->reach[tile->slot][1] * wer_tiles_along(copied->recipe.size[0]) +
+                                         tile->reach[tile->slot][0]);
     // What is only passed on does not depend on the uniforms.
     uint64_t hash = tile->action == WER_ACTION_SHADE ? step->own_hash : step->survey->hash;
     for (int slot = 0; slot < WER_SLOTS; slot++)
@@ -70,7 +74,8 @@ bool wer_hash_tiles(struct wer_graph *graph, struct wer_cpu_compiler *compiler)
         if (!is_made_now(step))
             continue;
         int count = wer_tile_count(step->recipe.size);
-        if (!wer_survey_step(&graph->arena, compiler, step) || (step->survey && !(step->tile_hashes = WER_NEW(&graph->arena, uint64_t, count))))
+        if (!wer_survey_step(&graph->arena, compiler, step) ||
+            (step->survey && !(step->tile_hashes = WER_NEW(&graph->arena, uint64_t, count))))
             return false;
         for (int i = 0; step->survey && i < count; i++)
             step->tile_hashes[i] = hash_tile(step, i);
@@ -92,7 +97,8 @@ static void want_tile(struct wer_step *step, int index)
     const struct wer_tile *tile = &step->survey->tiles[index];
     struct wer_step *under = step->sources[WER_UNDER];
     bool draws = draws_on(step, tile);
-    step->wanted[index] = WER_WANT_TILE | (draws ? WER_WANT_DRAWING : 0) | (tile->hides ? 0 : WER_WANT_BACKGROUND);
+    step->wanted[index] =
+        WER_WANT_TILE | (draws ? WER_WANT_DRAWING : 0) | (tile->hides ? 0 : WER_WANT_BACKGROUND);
     if (is_made_now(under) && !tile->hides)
         under->wanted[index] = WER_WANT_TILE;
     for (int slot = 0; draws && slot < WER_SLOTS; slot++)
@@ -117,7 +123,8 @@ static void want_unsurveyed(struct wer_step *step, int index)
 bool wer_want_tiles(struct wer_graph *graph, const bool *changed)
 {
     for (struct wer_step *step = graph->first; step; step = step->next) {
-        if (is_made_now(step) && !(step->wanted = WER_NEW(&graph->arena, uint8_t, wer_tile_count(step->recipe.size))))
+        if (is_made_now(step) &&
+            !(step->wanted = WER_NEW(&graph->arena, uint8_t, wer_tile_count(step->recipe.size))))
             return false;
         step->wholly_wanted = step->keep;
     }

@@ -2,8 +2,8 @@
 //
 // A tile is named by the hash of what goes into it, as a picture is. So the output's tiles that have changed
 // are those whose hashes have, whatever the cause. Going back from those, each step is asked only for the
-// tiles that something wanted reads: none that is unchanged, off the screen, or hidden. Nothing between a kept
-// picture and the output is stored from frame to frame.
+// tiles that something wanted reads: none that is unchanged, off the screen, or hidden. Nothing between a
+// kept picture and the output is stored from frame to frame.
 #pragma once
 
 #include "raster/cpu/compiler.h"

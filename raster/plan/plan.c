@@ -31,7 +31,8 @@ static void hash_steps(struct wer_graph *graph)
         uint64_t parts[WER_SOURCES];
         for (int i = 0; i < WER_SOURCES; i++)
             parts[i] = step->sources[i] ? step->sources[i]->hash : 0;
-        step->own_hash = XXH3_64bits_withSeed(step->uniforms, step->uniform_rows * sizeof(*step->uniforms), XXH3_64bits(&step->recipe, sizeof(step->recipe)));
+        step->own_hash = XXH3_64bits_withSeed(step->uniforms, step->uniform_rows * sizeof(*step->uniforms),
+                                              XXH3_64bits(&step->recipe, sizeof(step->recipe)));
         step->hash = XXH3_64bits_withSeed(parts, sizeof(parts), step->own_hash);
     }
 }
@@ -140,8 +141,8 @@ static const bool *find_changes(const struct wer_planner *planner, struct wer_gr
 {
     const struct wer_step *output = graph->output;
     const struct wer_target *last = planner->shown.target;
-    if (!last || !last->pooled || last->references > 1 || last->place == WER_IN_GL || !planner->shown.tile_hashes ||
-        output->target || output->keep || output->readers > 1)
+    if (!last || !last->pooled || last->references > 1 || last->place == WER_IN_GL ||
+        !planner->shown.tile_hashes || output->target || output->keep || output->readers > 1)
         return NULL;
     int tiles = wer_tile_count(output->recipe.size);
     bool *changed = WER_NEW(&graph->arena, bool, tiles);
@@ -151,13 +152,17 @@ static const bool *find_changes(const struct wer_planner *planner, struct wer_gr
 }
 
 // Ends the graph with a step that copies the changed tiles into the last output.
-static bool patch_output(const struct wer_planner *planner, struct wer_graph *graph, const bool *changed, int count)
+static bool patch_output(const struct wer_planner *planner, struct wer_graph *graph, const bool *changed,
+                         int count)
 {
     struct wer_step *made = graph->output, *patching = wer_graph_insert(graph, NULL);
     int tiles = wer_tile_count(made->recipe.size);
     if (!patching || !(patching->wanted = WER_NEW(&graph->arena, uint8_t, tiles)))
         return false;
-    patching->recipe = (struct wer_recipe){ .kind = WER_STEP_RESIZE, .format = made->recipe.format, .size = { made->recipe.size[0], made->recipe.size[1] }, .hides_all = true };
+    patching->recipe = (struct wer_recipe){ .kind = WER_STEP_RESIZE,
+                                            .format = made->recipe.format,
+                                            .size = { made->recipe.size[0], made->recipe.size[1] },
+                                            .hides_all = true };
     patching->sources[0] = made;
     patching->target = planner->shown.target;
     patching->tile_hashes = made->tile_hashes;
@@ -202,7 +207,8 @@ static bool schedule(struct wer_planner *planner, struct wer_graph *graph, bool 
         any_runs |= step->runs;
     }
     if (fast && with_output)
-        planner->shown = (struct wer_remembered){ graph->output->hash, graph->output->target, graph->output->tile_hashes };
+        planner->shown =
+            (struct wer_remembered){ graph->output->hash, graph->output->target, graph->output->tile_hashes };
     else
         planner->shown.tile_hashes = copy_tile_hashes(graph, &planner->shown);
     if (any_runs) // an idle frame says nothing of what the next busy one needs

@@ -60,7 +60,7 @@ enum wer_action {
 struct wer_patch {
     int rect[4]; // left, top, right, bottom
     enum wer_action action;
-    int slot; // of that input
+    int slot;    // of that input
     bool opaque; // its shader gives an alpha of 1, so need not be blended
 };
 
@@ -94,7 +94,7 @@ static inline int wer_tile_count(const int size[2])
 // What a step does on one tile, at any moment.
 struct wer_tile {
     uint8_t action, slot;
-    bool hides; // the background
+    bool hides;                   // the background
     uint16_t reach[WER_SLOTS][4]; // the tiles that it reads of each input: left, top, right, bottom
 };
 
@@ -134,10 +134,10 @@ struct wer_step {
     const struct wer_ranges *ranges;   // of its picture, where known
     bool solid;                        // its picture's alpha is 1 throughout
 
-    const struct wer_survey *survey;   // NULL: it may draw anywhere, and read anything
-    const struct wer_shapes *shapes;   // where it draws, if that has been worked out
-    uint64_t *tile_hashes;             // NULL: `hash` stands for each
-    uint8_t *wanted;                   // for each tile; NULL: all of everything. The rest is left undefined
+    const struct wer_survey *survey; // NULL: it may draw anywhere, and read anything
+    const struct wer_shapes *shapes; // where it draws, if that has been worked out
+    uint64_t *tile_hashes;           // NULL: `hash` stands for each
+    uint8_t *wanted;                 // for each tile; NULL: all of everything. The rest is left undefined
     bool wholly_wanted;
 
     uint64_t hash, own_hash; // of its picture; of all but its sources

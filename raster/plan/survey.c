@@ -2,6 +2,7 @@
 
 #include "raster/cpu/painter.h"
 #include "raster/cpu/shapes.h"
+#include "raster/plan/tiles.h"
 
 #include <string.h>
 
@@ -23,7 +24,8 @@ static void survey_stretch(const struct wer_step *step, struct wer_survey *surve
         for (int axis = 0; axis < 2; axis++) {
             int64_t span = (int64_t)WER_TILE * from[axis];
             survey->tiles[i].reach[0][axis] = WER_MAX(at[axis] * span / to[axis] - 1, 0) / WER_TILE;
-            survey->tiles[i].reach[0][2 + axis] = wer_tiles_along((int)WER_MIN((at[axis] + 1) * span / to[axis] + 2, from[axis]));
+            survey->tiles[i].reach[0][2 + axis] =
+                wer_tiles_along((int)WER_MIN((at[axis] + 1) * span / to[axis] + 2, from[axis]));
         }
     }
 }
@@ -32,7 +34,8 @@ static void survey_shapes(const struct wer_step *step, struct wer_survey *survey
 {
     struct wer_tile drawn = { .action = WER_ACTION_SHADE };
     for (int i = 0; i < 2 * WER_SLOTS; i++)
-        drawn.reach[i / 2][2 + i % 2] = step->sources[i / 2] ? wer_tiles_along(step->sources[i / 2]->recipe.size[i % 2]) : 0;
+        drawn.reach[i / 2][2 + i % 2] =
+            step->sources[i / 2] ? wer_tiles_along(step->sources[i / 2]->recipe.size[i % 2]) : 0;
     for (int i = 0; i < step->shapes->list.count; i++) {
         const int *rect = step->shapes->list.items[i].rect;
         for (int row = rect[1] / WER_TILE; row * WER_TILE < rect[3]; row++)
@@ -43,20 +46,23 @@ static void survey_shapes(const struct wer_step *step, struct wer_survey *survey
 }
 
 // `planes` give the place in the quad's grid of cells.
-static struct wer_tile gather_cells(const struct wer_step *step, const struct wer_plane planes[2], int column, int row)
+static struct wer_tile gather_cells(const struct wer_step *step, const struct wer_plane planes[2], int column,
+                                    int row)
 {
     const struct wer_survey *cells = step->survey;
     int first[2], end[2];
     for (int axis = 0; axis < 2; axis++) {
         const float *slopes = planes[axis].slopes, count = (float)(axis ? cells->rows : cells->columns);
-        float middle = planes[axis].value + (slopes[0] * (float)column + slopes[1] * (float)row) * WER_TILE + (slopes[0] + slopes[1]) * (WER_TILE - 1) / 2;
+        float middle = planes[axis].value + (slopes[0] * (float)column + slopes[1] * (float)row) * WER_TILE +
+                       (slopes[0] + slopes[1]) * (WER_TILE - 1) / 2;
         float radius = (fabsf(slopes[0]) + fabsf(slopes[1])) * WER_TILE / 2;
         first[axis] = (int)fminf(fmaxf((middle - radius) * count, 0), count);
         end[axis] = (int)fmaxf(fminf((middle + radius) * count + 1, count), 0);
     }
     struct wer_tile tile = { .action = WER_ACTION_SKIP };
     for (int y = first[1]; y < end[1]; y++) {
-        for (const struct wer_tile *cell = &cells->tiles[y * cells->columns + first[0]]; cell < &cells->tiles[y * cells->columns + end[0]]; cell++) {
+        for (const struct wer_tile *cell = &cells->tiles[y * cells->columns + first[0]];
+             cell < &cells->tiles[y * cells->columns + end[0]]; cell++) {
             tile.action = cell->action == WER_ACTION_SKIP ? tile.action : WER_ACTION_SHADE;
             for (int slot = 0; slot < WER_SLOTS; slot++)
                 if (step->sources[slot])
@@ -66,14 +72,26 @@ static struct wer_tile gather_cells(const struct wer_step *step, const struct we
     return tile;
 }
 
-static void survey_quad(const struct wer_step *step, struct wer_survey *survey)
+// The step's patches keep GL, too, from drawing where its inputs were not asked for.
+static void survey_quad(struct wer_arena *arena, struct wer_step *step, struct wer_survey *survey)
 {
     const struct wer_shape *quad = step->shapes->list.items;
-    const struct wer_plane planes[2] = { wer_plane_through(step->shapes, quad, (double[]){ 0, 0, 1 }, (int[]){ 0, 0 }),
-                                         wer_plane_through(step->shapes, quad, (double[]){ 0, 1, 0 }, (int[]){ 0, 0 }) };
-    for (int row = quad->rect[1] / WER_TILE; row * WER_TILE < quad->rect[3]; row++)
-        for (int column = quad->rect[0] / WER_TILE; column * WER_TILE < quad->rect[2]; column++)
-            survey->tiles[row * survey->columns + column] = gather_cells(step, planes, column, row);
+    const struct wer_plane planes[2] = {
+        wer_plane_through(step->shapes, quad, (double[]){ 0, 0, 1 }, (int[]){ 0, 0 }),
+        wer_plane_through(step->shapes, quad, (double[]){ 0, 1, 0 }, (int[]){ 0, 0 })
+    };
+    struct wer_patches *patches = WER_NEW(arena, struct wer_patches, 1);
+    for (int row = quad->rect[1] / WER_TILE; patches && row * WER_TILE < quad->rect[3]; row++) {
+        for (int column = quad->rect[0] / WER_TILE; column * WER_TILE < quad->rect[2]; column++) {
+            struct wer_tile *tile = &survey->tiles[row * survey->columns + column];
+            *tile = gather_cells(step, planes, column, row);
+            struct wer_patch patch = { .action = tile->action };
+            wer_intersect((int[]){ column * WER_TILE, row * WER_TILE, (column + 1) * WER_TILE, (row + 1) * WER_TILE }, quad->rect, patch.rect);
+            if (patch.action != WER_ACTION_SKIP)
+                (void)wer_add_patch(arena, patches, patch);
+        }
+    }
+    step->patches = patches;
 }
 
 bool wer_survey_step(struct wer_arena *arena, struct wer_cpu_compiler *compiler, struct wer_step *step)
@@ -82,16 +100,18 @@ bool wer_survey_step(struct wer_arena *arena, struct wer_cpu_compiler *compiler,
     if (step->survey && !step->survey->loose)
         return true;
     bool stretches = recipe->kind == WER_STEP_ENLARGE || recipe->kind == WER_STEP_RESIZE;
-    if (wer_painter_takes(step) && recipe->kind == WER_STEP_DRAW && (!step->mesh || wer_vertex_count(step->mesh) <= MOST_VERTICES))
+    if (wer_painter_takes(step) && recipe->kind == WER_STEP_DRAW &&
+        (!step->mesh || wer_vertex_count(step->mesh) <= MOST_VERTICES))
         step->shapes = wer_find_shapes(compiler, arena, step);
-    struct wer_survey *survey = step->shapes || (stretches && wer_painter_takes(step)) ? WER_NEW(arena, struct wer_survey, 1) : NULL;
+    struct wer_survey *survey =
+        step->shapes || (stretches && wer_painter_takes(step)) ? WER_NEW(arena, struct wer_survey, 1) : NULL;
     if (survey && (survey->tiles = WER_NEW(arena, struct wer_tile, wer_tile_count(recipe->size)))) {
         survey->columns = wer_tiles_along(recipe->size[0]);
         survey->rows = wer_tiles_along(recipe->size[1]);
         if (stretches)
             survey_stretch(step, survey);
         else if (step->survey && step->shapes->parallelograms && step->shapes->list.count == 1)
-            survey_quad(step, survey);
+            survey_quad(arena, step, survey);
         else
             survey_shapes(step, survey);
     }

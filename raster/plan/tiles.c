@@ -22,7 +22,7 @@ struct tile {
     int rect[4];
     enum wer_action action;
     int slot;
-    bool opaque;
+    bool opaque, may_discard;
     struct wer_cell cell; // of what the shader gives
     bool beyond_cell;     // it may be outside 0 to 1, and stay so
 };
@@ -47,7 +47,8 @@ static void judge_draw(const struct wer_step *step, struct wer_tile_bounds bound
     for (int c = 0; c < 4; c++) {
         tile->cell.low[c] = level_of(bounds.colour[c].range.low, wide ? 0.001f : 0.4f);
         tile->cell.high[c] = level_of(bounds.colour[c].range.high, wide ? 0.999f : 0.6f);
-        tile->beyond_cell |= wide && !(bounds.colour[c].range.low > -1e-4f && bounds.colour[c].range.high < 1.0001f);
+        tile->beyond_cell |=
+            wide && !(bounds.colour[c].range.low > -1e-4f && bounds.colour[c].range.high < 1.0001f);
     }
     bool finite = wer_is_bounded(bounds.colour[0]) && wer_is_bounded(bounds.colour[1]) &&
                   wer_is_bounded(bounds.colour[2]);
@@ -55,6 +56,7 @@ static void judge_draw(const struct wer_step *step, struct wer_tile_bounds bound
     tile->opaque = recipe->blend != WER_BLEND_ADDITIVE &&
                    (wide ? wer_is_exactly(bounds.colour[3], 1) : tile->cell.low[3] == 255);
     tile->slot = bounds.copied_slot;
+    tile->may_discard = bounds.may_discard;
     bool replaces = tile->opaque || overwrites(recipe);
 
     if (clear && recipe->blend != WER_BLEND_REPLACE)
@@ -81,15 +83,10 @@ static bool act_alike(const struct wer_patch *a, const struct wer_patch *b)
     return a->action == b->action && a->slot == b->slot && a->opaque == b->opaque;
 }
 
-// A tile joins the patch on its left, if that does the same.
-static bool add_patch(struct wer_arena *arena, struct wer_patches *patches, const struct tile *tile)
+bool wer_add_patch(struct wer_arena *arena, struct wer_patches *patches, struct wer_patch patch)
 {
-    struct wer_patch patch = { { tile->rect[0], tile->rect[1], tile->rect[2], tile->rect[3] },
-                               tile->action,
-                               tile->action == WER_ACTION_SHADE ? 0 : tile->slot, tile->opaque };
     struct wer_patch *last = patches->list.count > 0 ? &patches->list.items[patches->list.count - 1] : NULL;
-    if (last && act_alike(last, &patch) && last->rect[2] == patch.rect[0] &&
-        last->rect[1] == patch.rect[1]) {
+    if (last && act_alike(last, &patch) && last->rect[2] == patch.rect[0] && last->rect[1] == patch.rect[1]) {
         last->rect[2] = patch.rect[2];
         return true;
     }
@@ -103,9 +100,8 @@ static void join_rows(struct wer_patches *patches)
          patch++) {
         struct wer_patch *above = NULL;
         for (struct wer_patch *other = patches->list.items; other < patches->list.items + kept; other++)
-            if (act_alike(other, patch) &&
-                other->rect[3] == patch->rect[1] && other->rect[0] == patch->rect[0] &&
-                other->rect[2] == patch->rect[2])
+            if (act_alike(other, patch) && other->rect[3] == patch->rect[1] &&
+                other->rect[0] == patch->rect[0] && other->rect[2] == patch->rect[2])
                 above = other;
         if (above)
             above->rect[3] = patch->rect[3];
@@ -128,12 +124,15 @@ static struct wer_cell background_of(const struct wer_step *step, int index)
     return cell;
 }
 
-static void survey_tile(const struct wer_step *step, const struct wer_pass_prover *prover, const struct proof *proof,
-                        const struct tile *tile, const int square[4], struct wer_tile *out)
+static void survey_tile(const struct wer_step *step, const struct wer_pass_prover *prover,
+                        const struct proof *proof, const struct tile *tile, const int square[4],
+                        struct wer_tile *out)
 {
-    bool passes_on = tile->action != WER_ACTION_SHADE && step->sources[tile->slot]->recipe.format == step->recipe.format;
+    bool passes_on =
+        tile->action != WER_ACTION_SHADE && step->sources[tile->slot]->recipe.format == step->recipe.format;
     out->action = passes_on ? tile->action : WER_ACTION_SHADE;
-    out->hides = !proof->survey.loose && (tile->opaque || tile->action == WER_ACTION_COPY) && memcmp(tile->rect, square, sizeof(tile->rect)) == 0;
+    out->hides = !proof->survey.loose && (tile->opaque || tile->action == WER_ACTION_COPY) &&
+                 memcmp(tile->rect, square, sizeof(tile->rect)) == 0;
     if (!passes_on) {
         memcpy(out->reach, prover->reach, sizeof(out->reach));
         return;
@@ -141,7 +140,8 @@ static void survey_tile(const struct wer_step *step, const struct wer_pass_prove
     out->slot = tile->slot;
     for (int axis = 0; axis < 2; axis++) {
         out->reach[tile->slot][axis] = (tile->rect[axis] - proof->patches.origin[axis]) / WER_TILE;
-        out->reach[tile->slot][2 + axis] = wer_tiles_along(tile->rect[2 + axis] - proof->patches.origin[axis]);
+        out->reach[tile->slot][2 + axis] =
+            wer_tiles_along(tile->rect[2 + axis] - proof->patches.origin[axis]);
     }
 }
 
@@ -154,7 +154,8 @@ static bool prove_tiles(struct wer_arena *arena, const struct wer_step *step, st
     bool loose = prover && prover->loose, wide = wer_format_is_float(recipe->format);
     const int *size = loose ? rect + 2 : recipe->size;
     struct wer_ranges *ranges = wer_ranges_create(arena, size, WER_TILE);
-    struct wer_tile *surveyed = ranges ? WER_NEW(arena, struct wer_tile, (size_t)ranges->columns * ranges->rows) : NULL;
+    struct wer_tile *surveyed =
+        ranges ? WER_NEW(arena, struct wer_tile, (size_t)ranges->columns * ranges->rows) : NULL;
     if (!surveyed)
         return false;
     *proof = (struct proof){ .holds = !loose,
@@ -167,7 +168,8 @@ static bool prove_tiles(struct wer_arena *arena, const struct wer_step *step, st
 
     for (int index = 0; index < ranges->columns * ranges->rows; index++) {
         int left = index % ranges->columns * WER_TILE, top = index / ranges->columns * WER_TILE;
-        const int square[4] = { left, top, WER_MIN(left + WER_TILE, size[0]), WER_MIN(top + WER_TILE, size[1]) };
+        const int square[4] = { left, top, WER_MIN(left + WER_TILE, size[0]),
+                                WER_MIN(top + WER_TILE, size[1]) };
         struct tile tile = { .action = WER_ACTION_SKIP };
         if (wer_intersect(square, rect, tile.rect)) {
             if (prover)
@@ -176,16 +178,20 @@ static bool prove_tiles(struct wer_arena *arena, const struct wer_step *step, st
                 judge_overlay(step, index, &tile);
             proof->opaque &= tile.opaque;
         }
+        proof->covers &= !tile.may_discard;
         bool replaced = proof->covers && overwrites(recipe);
         if (wide && (!replaced || tile.beyond_cell))
             proof->ranges = NULL;
         ranges->cells[index] = tile.action == WER_ACTION_SKIP ? background_of(step, index)
                                : replaced                     ? tile.cell
                                                               : any_cell;
+        if (loose) // a tile is shaded whole, even where it lies over a cell that draws nothing
+            memcpy(surveyed[index].reach, prover->reach, sizeof(prover->reach));
         if (tile.action == WER_ACTION_SKIP)
             continue;
         survey_tile(step, prover, proof, &tile, square, &surveyed[index]);
-        if (!loose && !add_patch(arena, &proof->patches, &tile))
+        struct wer_patch patch = { { tile.rect[0], tile.rect[1], tile.rect[2], tile.rect[3] }, tile.action, tile.action == WER_ACTION_SHADE ? 0 : tile.slot, tile.opaque };
+        if (!loose && !wer_add_patch(arena, &proof->patches, patch))
             return false;
     }
     join_rows(&proof->patches);
@@ -260,7 +266,8 @@ bool wer_tile_steps(struct wer_tiler *tiler, struct wer_graph *graph)
     for (const struct wer_step *step = graph->first; step; step = step->next)
         steps++;
     tiler->most_steps = WER_MAX(tiler->most_steps, steps);
-    if (tiler->proof_count > 4 * tiler->most_steps + SPARE_PROOFS) { // most are of moments that will not return
+    if (tiler->proof_count >
+        4 * tiler->most_steps + SPARE_PROOFS) { // most are of moments that will not return
         wer_arena_free(&tiler->arena);
         *tiler = (struct wer_tiler){ 0 };
     }

@@ -14,5 +14,8 @@ struct wer_tiler {
     int proof_count, most_steps;
 };
 
+// It joins the patch on its left, if that does the same.
+bool wer_add_patch(struct wer_arena *arena, struct wer_patches *patches, struct wer_patch patch);
+
 // Sets the steps' patches and surveys. A step that proves opaque loses its blending, and whatever it covers.
 bool wer_tile_steps(struct wer_tiler *tiler, struct wer_graph *graph);

@@ -58,9 +58,11 @@ static void extend_reach(struct wer_pass_prover *p, int slot, const struct wer_b
     const int *size = p->step->sources[slot]->recipe.size;
     int first[2], last[2], margin = find_margin(p->step, slot);
     uint16_t *reach = p->reach[slot];
-    wer_find_texels(size, sampling.mipmapped ? (struct wer_bound[]){ WER_ANYTHING, WER_ANYTHING } : uv, sampling.repeat, first, last);
+    wer_find_texels(size, sampling.mipmapped ? (struct wer_bound[]){ WER_ANYTHING, WER_ANYTHING } : uv,
+                    sampling.repeat, first, last);
     for (int axis = 0; axis < 2; axis++) {
-        int start = WER_MAX(first[axis] / WER_TILE - margin, 0), end = WER_MIN(last[axis] / WER_TILE + 1 + margin, wer_tiles_along(size[axis]));
+        int start = WER_MAX(first[axis] / WER_TILE - margin, 0),
+            end = WER_MIN(last[axis] / WER_TILE + 1 + margin, wer_tiles_along(size[axis]));
         reach[axis] = reach[2 + axis] == 0 ? start : WER_MIN(reach[axis], start);
         reach[2 + axis] = WER_MAX(reach[2 + axis], end);
     }
@@ -88,7 +90,8 @@ static void sample(void *user, int slot, const struct wer_bound uv[2], struct we
     float astray = furthest(uv[0].offset) * (float)source->recipe.size[0] +
                    furthest(uv[1].offset) * (float)source->recipe.size[1];
     for (int c = 0; c < 4; c++) {
-        bool wide = wer_format_is_float(source->recipe.format) && (!source->ranges || sampling.mipmapped) && !(c == 3 && source->solid);
+        bool wide = wer_format_is_float(source->recipe.format) && (!source->ranges || sampling.mipmapped) &&
+                    !(c == 3 && source->solid);
         texel[c] = wide ? wer_between(-LARGEST_HALF, LARGEST_HALF)
                         : wer_between((float)cell.low[c] / 255, (float)cell.high[c] / 255);
         if (central && astray < 0.25f) {
@@ -104,8 +107,10 @@ static bool follows_every_read(const struct wer_machine *machine)
     bool follows = true;
     for (const uint32_t *at = machine->body; at < machine->end; at = wer_next_instruction(at)) {
         SpvOp op = *at & SpvOpCodeMask;
-        bool plain = (op == SpvOpImageSampleImplicitLod && at + 5 == wer_next_instruction(at)) || (op == SpvOpImageSampleExplicitLod && at[5] == SpvImageOperandsLodMask);
-        follows &= plain || !((op >= SpvOpImageSampleImplicitLod && op <= SpvOpImageRead) || (op >= SpvOpDPdx && op <= SpvOpFwidthCoarse));
+        bool plain = (op == SpvOpImageSampleImplicitLod && at + 5 == wer_next_instruction(at)) ||
+                     (op == SpvOpImageSampleExplicitLod && at[5] == SpvImageOperandsLodMask);
+        follows &= plain || !((op >= SpvOpImageSampleImplicitLod && op <= SpvOpImageRead) ||
+                              (op >= SpvOpDPdx && op <= SpvOpFwidthCoarse));
     }
     return follows;
 }
@@ -170,7 +175,9 @@ static void make_loose(struct wer_pass_prover *p)
     p->covers = p->on_grid = false;
     for (int axis = 0; axis < 2; axis++) {
         p->start[axis] = p->rect[axis] = 0;
-        p->end[axis] = p->rect[2 + axis] = WER_TILE * wer_tiles_along(WER_CLAMP(picture ? picture->recipe.size[axis] : 0, LEAST_LOOSE_SIDE, GREATEST_LOOSE_SIDE));
+        p->end[axis] = p->rect[2 + axis] =
+            WER_TILE * wer_tiles_along(WER_CLAMP(picture ? picture->recipe.size[axis] : 0, LEAST_LOOSE_SIDE,
+                                                 GREATEST_LOOSE_SIDE));
     }
 }
 
@@ -179,7 +186,8 @@ bool wer_prove_quad(struct wer_arena *arena, const struct wer_step *step, struct
     const struct wer_program *program = step->recipe.program;
     *prover = (struct wer_pass_prover){ .step = step, .io = { .sample = sample, .user = prover } };
     if (!run_corners(arena, prover) || !load_uniforms(arena, step, WER_FRAGMENT, &prover->io) ||
-        !(prover->fragment = wer_machine_create(arena, program->spirv[WER_FRAGMENT], program->spirv_words[WER_FRAGMENT])))
+        !(prover->fragment =
+              wer_machine_create(arena, program->spirv[WER_FRAGMENT], program->spirv_words[WER_FRAGMENT])))
         return false;
     prover->reads_anywhere |= !follows_every_read(prover->fragment);
     if (step->recipe.cull || !find_rectangle(prover))
@@ -215,8 +223,8 @@ static int find_copied_slot(const struct wer_pass_prover *p, const struct wer_bo
     int slot =
         colour[0].symbol >= FIRST_TEXEL_SYMBOL ? (colour[0].symbol - FIRST_TEXEL_SYMBOL) / 4 : WER_NONE;
     for (int c = 0; c < 4 && slot != WER_NONE; c++) {
-        bool same =
-            colour[c].symbol == FIRST_TEXEL_SYMBOL + 4 * slot + c && furthest(colour[c].offset) <= LEVEL_SLACK;
+        bool same = colour[c].symbol == FIRST_TEXEL_SYMBOL + 4 * slot + c &&
+                    furthest(colour[c].offset) <= LEVEL_SLACK;
         bool both_solid = c == 3 && p->step->sources[slot]->solid && wer_is_exactly(colour[c], 1);
         slot = same || both_solid ? slot : WER_NONE;
     }
@@ -237,13 +245,13 @@ struct wer_tile_bounds wer_prove_tile(struct wer_pass_prover *p, const int tile[
     for (int i = 0; i < 4 * WER_MIN(p->step->recipe.program->varying_slots, (int)WER_LOCATIONS); i++)
         p->io.inputs[i / 4][i % 4] = interpolate(p, i / 4, i % 4, within);
 
-    struct wer_tile_bounds bounds = { { WER_ANYTHING, WER_ANYTHING, WER_ANYTHING, WER_ANYTHING }, WER_NONE };
+    struct wer_tile_bounds bounds = { { WER_ANYTHING, WER_ANYTHING, WER_ANYTHING, WER_ANYTHING }, .copied_slot = WER_NONE };
     memcpy(p->reach, p->corners_reach, sizeof(p->reach));
-    bool understood = wer_machine_run(p->fragment, &p->io);
-    for (int slot = 0; (!understood || p->reads_anywhere) && slot < WER_SLOTS; slot++)
+    bounds.may_discard = !wer_machine_run(p->fragment, &p->io);
+    for (int slot = 0; (bounds.may_discard || p->reads_anywhere) && slot < WER_SLOTS; slot++)
         if (p->step->sources[slot])
             extend_reach(p, slot, (struct wer_bound[]){ WER_ANYTHING, WER_ANYTHING });
-    if (understood) {
+    if (!bounds.may_discard) {
         memcpy(bounds.colour, p->io.outputs[0], sizeof(bounds.colour));
         bounds.copied_slot = find_copied_slot(p, bounds.colour);
     }

@@ -16,13 +16,15 @@ struct wer_pass_prover {
     bool covers;             // every pixel of the picture
     bool loose;              // it moves or is turned, so `rect` is a grid of its own
     bool reads_anywhere;     // its shader reads textures in a way that is not followed
-    uint16_t reach[WER_SLOTS][4], corners_reach[WER_SLOTS][4]; // as in struct wer_tile: the last tile's, and the vertex stage's
-    bool on_grid;            // upright, with its edges between pixels
+    uint16_t reach[WER_SLOTS][4],
+        corners_reach[WER_SLOTS][4]; // as in struct wer_tile: the last tile's, and the vertex stage's
+    bool on_grid;                    // upright, with its edges between pixels
 };
 
 struct wer_tile_bounds {
     struct wer_bound colour[4];
     int copied_slot; // whose texel under each pixel the colour is, to within rounding; or WER_NONE
+    bool may_discard;
 };
 
 // False if nothing can be proved of it, or there is no memory.

@@ -1,4 +1,5 @@
-// The least and greatest value of each channel of a picture that lies within 0 to 1, for each cell of a coarse grid.
+// The least and greatest value of each channel of a picture that lies within 0 to 1, for each cell of a
+// coarse grid.
 #pragma once
 
 #include "core/base/arena.h"
