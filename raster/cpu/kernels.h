@@ -20,8 +20,9 @@ enum wer_rate { WER_CONSTANT, WER_BY_COLUMN, WER_BY_ROW, WER_BY_PIXEL, WER_RATES
     X(ADD)                                                                                                   \
     X(SUBTRACT)                                                                                              \
     X(MULTIPLY)                                                                                              \
-    X(MULTIPLY_ADD) X(DIVIDE) X(MIN) X(MAX) X(CLAMP) X(ABS) X(FLOOR) X(ROUND) X(FRACT) X(SQRT) X(SIN) X(COS) \
-        X(EXP2) X(LOG2) X(ROUGH_LOG2) X(LESS) X(AT_MOST) X(EQUAL) X(SELECT) X(BYTE0) X(BYTE1) X(BYTE2)       \
+    X(MULTIPLY_ADD)                                                                                          \
+    X(DIVIDE) X(MIN) X(MAX) X(CLAMP) X(ABS) X(FLOOR) X(ROUND) X(FRACT) X(SQRT) X(SIN) X(COS) X(EXP2) X(LOG2) \
+        X(ROUGH_LOG2) X(LESS) X(AT_MOST) X(EQUAL) X(SELECT) X(BYTE0) X(BYTE1) X(BYTE2)                       \
             X(BYTE3)                                                /* of texel a, times b, plus c */        \
         X(HALF0) X(HALF1) X(PACK_BYTES) X(PACK_HALVES) X(SET_ALPHA) /* texel a, with alpha b */              \
         X(LOOK_UP)     /* float a of the uniforms, which is at most b */                                     \

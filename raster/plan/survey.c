@@ -86,7 +86,9 @@ static void survey_quad(struct wer_arena *arena, struct wer_step *step, struct w
             struct wer_tile *tile = &survey->tiles[row * survey->columns + column];
             *tile = gather_cells(step, planes, column, row);
             struct wer_patch patch = { .action = tile->action };
-            wer_intersect((int[]){ column * WER_TILE, row * WER_TILE, (column + 1) * WER_TILE, (row + 1) * WER_TILE }, quad->rect, patch.rect);
+            wer_intersect(
+                (int[]){ column * WER_TILE, row * WER_TILE, (column + 1) * WER_TILE, (row + 1) * WER_TILE },
+                quad->rect, patch.rect);
             if (patch.action != WER_ACTION_SKIP)
                 (void)wer_add_patch(arena, patches, patch);
         }

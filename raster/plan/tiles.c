@@ -190,7 +190,10 @@ static bool prove_tiles(struct wer_arena *arena, const struct wer_step *step, st
         if (tile.action == WER_ACTION_SKIP)
             continue;
         survey_tile(step, prover, proof, &tile, square, &surveyed[index]);
-        struct wer_patch patch = { { tile.rect[0], tile.rect[1], tile.rect[2], tile.rect[3] }, tile.action, tile.action == WER_ACTION_SHADE ? 0 : tile.slot, tile.opaque };
+        struct wer_patch patch = { { tile.rect[0], tile.rect[1], tile.rect[2], tile.rect[3] },
+                                   tile.action,
+                                   tile.action == WER_ACTION_SHADE ? 0 : tile.slot,
+                                   tile.opaque };
         if (!loose && !wer_add_patch(arena, &proof->patches, patch))
             return false;
     }

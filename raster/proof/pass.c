@@ -245,7 +245,8 @@ struct wer_tile_bounds wer_prove_tile(struct wer_pass_prover *p, const int tile[
     for (int i = 0; i < 4 * WER_MIN(p->step->recipe.program->varying_slots, (int)WER_LOCATIONS); i++)
         p->io.inputs[i / 4][i % 4] = interpolate(p, i / 4, i % 4, within);
 
-    struct wer_tile_bounds bounds = { { WER_ANYTHING, WER_ANYTHING, WER_ANYTHING, WER_ANYTHING }, .copied_slot = WER_NONE };
+    struct wer_tile_bounds bounds = { { WER_ANYTHING, WER_ANYTHING, WER_ANYTHING, WER_ANYTHING },
+                                      .copied_slot = WER_NONE };
     memcpy(p->reach, p->corners_reach, sizeof(p->reach));
     bounds.may_discard = !wer_machine_run(p->fragment, &p->io);
     for (int slot = 0; (bounds.may_discard || p->reads_anywhere) && slot < WER_SLOTS; slot++)
