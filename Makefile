@@ -6,12 +6,20 @@
 # make check-corpus  compare the plans and backends on each scene of LIBRARY
 # make check-faults  put faults into each scene of LIBRARY, and see that regress catches them
 # make check-alarms  see that regress raises no false alarm over LIBRARY; MESA=PREFIX adds another Mesa
+# make sanitize      run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
+# make fuzz          fuzz each of PARSERS for FUZZ_SECONDS
+# make check-mutants render MUTANTS damaged copies of LIBRARY's packages under the sanitizers
+# make check-machine fail every allocation and write of a small render in turn
 # make goldens       approve the present pictures of examples/ as those that the tests expect
 
 SHELL := bash
 BUILD ?= build
 LIBRARY ?= $(firstword $(wildcard ../shared/corpus/scenes) examples)
 CFLAGS ?= -O3 -g
+PARSERS ?= package texture picture model scene shader shot golden
+FUZZ_SECONDS ?= 600
+MUTANTS ?= 2000
+SANITIZED := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=undefined
 
 # Without contraction, arithmetic gives the same bits on every CPU.
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I. -Iinclude -pthread -ffp-contract=off -fno-math-errno
@@ -29,16 +37,19 @@ LIBRARY_SOURCES := $(sort $(shell find core raster encode golden -name '*.c'))
 CLI_SOURCES := $(wildcard cli/*.c)
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 TEST_SOURCES := $(wildcard tests/*.c)
-SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) $(SUPPORT_SOURCES) $(TEST_SOURCES)
+SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) $(SUPPORT_SOURCES) $(TEST_SOURCES) tests/fuzz/fuzzer.c
 HEADERS := $(shell find cli core raster encode golden include tests -name '*.h')
+FRAGMENTS := $(shell find raster -name '*.inc')
 SCRIPTS := .ci/run $(wildcard tests/support/*.sh) $(shell grep -lrs '^\#!/usr/bin/env bash' scripts tests bench)
 TESTS := $(patsubst %.c,$(BUILD)/%,$(filter tests/test_%,$(TEST_SOURCES)))
 
+COMMA := ,
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 # Packages must be there before make looks at any source, so these targets build in a second run.
 again = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: all demo test lint lint-files bench check-corpus check-faults check-alarms goldens format clean
+.PHONY: all demo test lint lint-files bench check-corpus check-faults check-alarms goldens format clean \
+    sanitize fuzz check-mutants check-machine
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -57,7 +68,7 @@ test:
 
 lint:
 	@scripts/install-packages build test lint
-	@clang-format --dry-run -Werror $(SOURCES) $(HEADERS)
+	@clang-format --dry-run -Werror $(SOURCES) $(HEADERS) $(FRAGMENTS)
 	shellcheck -x $(SCRIPTS)
 	@command -v npm >/dev/null || scripts/install-packages node
 	@[[ node_modules -nt package-lock.json ]] || npm ci --silent
@@ -89,11 +100,31 @@ check-alarms:
 	@+$(again) all
 	@scripts/check-alarms $(BUILD)/werender $(LIBRARY) $(MESA)
 
+# Drivers and JavaScriptCore keep memory until the process ends, so leaks are left to the fuzzer.
+sanitize:
+	@+ASAN_OPTIONS=detect_leaks=0 $(again) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZED)' test
+
+fuzz:
+	@scripts/install-packages build test fuzz
+	@+$(again) $(TESTS)
+	@+$(again) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZED) -fsanitize=fuzzer-no-link' $(BUILD)/fuzz/fuzzer
+	@tests/fuzz/run $(BUILD)/fuzz/fuzzer $(FUZZ_SECONDS) '$(PARSERS)' $(TESTS)
+
+check-mutants:
+	@scripts/install-packages build test
+	@+$(again) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZED)' all $(BUILD)/sanitized/tests/mutate
+	@tests/check_mutants $(BUILD)/sanitized 1 $(MUTANTS) $(wildcard $(addsuffix /*/*.pkg,$(LIBRARY)))
+
+check-machine:
+	@scripts/install-packages build test
+	@+$(again) $(BUILD)/tests/test_failing_machine
+	@WERENDER_EVERY_FAULT=1 $(BUILD)/tests/test_failing_machine
+
 goldens: all
 	@scripts/regress-examples $(BUILD)/werender $(BUILD)/report --update
 
 format:
-	@clang-format -i $(SOURCES) $(HEADERS)
+	@clang-format -i $(SOURCES) $(HEADERS) $(FRAGMENTS)
 
 clean:
 	rm -rf $(BUILD)
@@ -105,6 +136,13 @@ $(BUILD)/werender: $(call objects,$(CLI_SOURCES)) $(BUILD)/libwerender.a
 $(BUILD)/tests/%: $(BUILD)/tests/%.o $(call objects,$(SUPPORT_SOURCES)) $(BUILD)/libwerender.a
 	@echo "link $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) -lcmocka
+
+$(BUILD)/tests/test_failing_machine: LDFLAGS += $(addprefix -Wl$(COMMA)--wrap=,malloc calloc realloc reallocarray \
+    aligned_alloc strdup strndup vasprintf open_memstream tsearch fopen fflush rename)
+
+$(BUILD)/fuzzer: $(call objects,tests/fuzz/fuzzer.c tests/support/parsers.c) $(BUILD)/libwerender.a
+	@echo "link $@"
+	@$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
 
 $(BUILD)/libwerender.a: $(call objects,$(LIBRARY_SOURCES)) $(BUILD)/assets.o
 	@rm -f $@

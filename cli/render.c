@@ -75,6 +75,13 @@ struct wer_clip clip_of(const struct request *request)
     return clip;
 }
 
+static void give_up(void *user, const struct wer_error *err)
+{
+    struct request *request = user;
+    wer_abandon_output(request->output);
+    _exit(report_failure(request, err));
+}
+
 static int run_job(struct job *job)
 {
     struct request *request = job->request;
@@ -83,6 +90,7 @@ static int run_job(struct job *job)
     clip.user = job;
     clip.scene.listener = listener_for(request);
     clip.render.cancel = &interruption;
+    clip.render.on_stall = (struct wer_stall_handler){ give_up, request };
     struct wer_error err;
     catch_signals();
     return wer_clip_write(&clip, &err) ? EXIT_DONE : report_failure(request, &err);

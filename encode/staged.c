@@ -2,20 +2,57 @@
 
 #include "core/base/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <libgen.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
+enum { PREFIX_SIZE = 32 };
+
 bool wer_fail_writing(struct wer_error *err, const char *path, int code)
 {
     bool bad_path =
         code == ENOENT || code == ENOTDIR || code == EISDIR || code == ENAMETOOLONG || code == EEXIST;
     return wer_fail(err, bad_path ? WER_E_USAGE : WER_E_SYSTEM, "cannot write %s: %s", path, strerror(code));
+}
+
+// A process id means something only on its own machine and in its own container, and folders may be shared.
+static void make_prefix(char prefix[PREFIX_SIZE])
+{
+    char place[2][HOST_NAME_MAX + 1] = { "", "" };
+    gethostname(place[0], HOST_NAME_MAX);
+    (void)!readlink("/proc/self/ns/pid", place[1], HOST_NAME_MAX);
+    snprintf(prefix, PREFIX_SIZE, ".werender-%08" PRIx32 "-", XXH32(place, sizeof(place), 0));
+}
+
+void wer_sweep_staged(const char *path, bool own)
+{
+    char prefix[PREFIX_SIZE], folder[PATH_MAX];
+    make_prefix(prefix);
+    if (!realpath(path, folder))
+        snprintf(folder, sizeof(folder), "%s", path);
+    DIR *listing = opendir(wer_is_folder(folder) ? folder : dirname(folder));
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        pid_t owner = wer_starts_with(entry->d_name, prefix)
+                          ? (pid_t)strtol(entry->d_name + strlen(prefix), NULL, 10)
+                          : 0;
+        if (owner > 0 && ((own && owner == getpid()) || (kill(owner, 0) != 0 && errno == ESRCH)))
+            unlinkat(dirfd(listing), entry->d_name, 0);
+    }
+    if (listing)
+        closedir(listing);
+}
+
+void wer_abandon_output(const char *path)
+{
+    wer_sweep_staged(path, true);
 }
 
 bool wer_staged_name(struct wer_staged *staged, const char *path, struct wer_error *err)
@@ -34,10 +71,12 @@ bool wer_staged_name(struct wer_staged *staged, const char *path, struct wer_err
     }
     if (lstat(path, &info) == 0 && S_ISLNK(info.st_mode) && realpath(path, real))
         path = real;
+    char prefix[PREFIX_SIZE];
+    make_prefix(prefix);
     const char *slash = strrchr(path, '/');
     int folder_length = slash ? (int)(slash - path) + 1 : 0;
     if (snprintf(staged->path, PATH_MAX, "%s", path) < PATH_MAX &&
-        snprintf(staged->temporary, PATH_MAX, "%.*s.werender-%d-%016" PRIx64, folder_length, path,
+        snprintf(staged->temporary, PATH_MAX, "%.*s%s%d-%016" PRIx64, folder_length, path, prefix,
                  (int)getpid(), XXH3_64bits(path, strlen(path))) < PATH_MAX)
         return true;
     staged->temporary[0] = '\0';

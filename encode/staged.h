@@ -29,6 +29,10 @@ bool wer_staged_commit(struct wer_staged *staged, struct wer_error *err);
 // Removes the temporary file. Accepts a zeroed or a committed one.
 void wer_staged_discard(struct wer_staged *staged);
 
+// Removes the temporary files in or beside `path` that killed processes left, and with `own` those of this
+// one.
+void wer_sweep_staged(const char *path, bool own);
+
 // Removes a link, a device or a pipe at a path that the user did not name, so that nothing is written through
 // it.
 void wer_unlink_special(const char *path);

@@ -2,6 +2,7 @@
 #include "core/base/file.h"
 #include "core/base/image.h"
 #include "encode/sink.h"
+#include "encode/staged.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -121,6 +122,7 @@ static bool start(struct wer_writer *w, const char *path, struct wer_error *err)
 struct wer_writer *wer_writer_open(const char *path, const struct wer_output_opts *opts,
                                    struct wer_error *err)
 {
+    wer_sweep_staged(path, false);
     struct wer_writer *writer = malloc(sizeof(*writer));
     if (writer)
         *writer = (struct wer_writer){ .opts = *opts,

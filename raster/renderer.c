@@ -2,8 +2,9 @@
 // of the rasteriser.
 #include "core/plugins/plugins.h"
 #include "core/plugins/sound.h"
-#include "raster/rasteriser.h"
+#include "raster/display.h"
 #include "raster/retime.h"
+#include "raster/watchdog.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -23,6 +24,7 @@ struct wer_renderer {
     // What the engine stands at. Moment n * moments is frame n; those below 0 lead up to the start.
     int64_t moment;
     const struct wer_frame *described;
+    struct wer_watchdog watchdog;
     struct wer_table pass_speeds; // in a loop
     double simulate_seconds;
     bool any_layer;
@@ -37,6 +39,7 @@ static bool tick_to(struct wer_renderer *r, int64_t moment, struct wer_error *er
 {
     int64_t time = llround(moment_seconds(r, moment) * (double)WER_SECOND);
     r->moment = moment;
+    wer_watchdog_mark(&r->watchdog, true);
     return (!r->opts.cancel || !*r->opts.cancel || wer_fail(err, WER_E_SYSTEM, "interrupted")) &&
            wer_engine_tick(r->engine, WER_MAX(time - r->engine->time, 0), err);
 }
@@ -89,32 +92,35 @@ static bool check_options(const struct wer_render_opts *opts, struct wer_error *
            wer_fail(err, WER_E_LIMIT, "the clip ends past the limit of %d s of scene time", WER_MAX_SECONDS);
 }
 
+// The time between calls is the caller's.
+static bool rest(struct wer_renderer *r, bool ok)
+{
+    wer_watchdog_mark(&r->watchdog, false);
+    return ok;
+}
+
 static bool set_up(struct wer_renderer *r, struct wer_scene *scene, const struct wer_render_opts *opts,
                    struct wer_error *err)
 {
-    int size[2];
-    if (!check_options(opts, err) || !wer_render_size(scene, opts, size, err))
+    struct wer_engine *engine = check_options(opts, err) ? wer_engine_open(scene, opts, err) : NULL;
+    if (!engine)
         return false;
-    *r = (struct wer_renderer){ .opts = *opts,
-                                .frame_seconds = opts->speed * opts->fps.den / opts->fps.num,
-                                .loads_seen = -1 };
+    *r = (struct wer_renderer){ wer_engine_rasteriser(engine), engine, engine->config.opts,
+                                engine->config.frame_seconds, .loads_seen = -1 };
     r->moments = (int64_t)fmax(ceil(r->frame_seconds * FEEDBACK_RATE - 1e-9), 1);
     r->moment = -(int64_t)floor(opts->start / r->frame_seconds * (double)r->moments + 1e-6) - 1;
-    r->opts.width = size[0];
-    r->opts.height = size[1];
-    if (!(r->rasteriser = wer_rasteriser_create(&r->opts, &scene->diags, err)))
+
+    if (!wer_watchdog_start(&r->watchdog, &r->opts, err))
         return false;
-    struct wer_engine_config config = { scene, r->opts, wer_rasteriser_compiler(r->rasteriser),
-                                        r->frame_seconds };
-    return (r->engine = wer_engine_create(&config, err)) && wer_add_builtin_plugins(r->engine, err) &&
-           wer_engine_start(r->engine, err) && advance(r, err);
+    wer_watchdog_mark(&r->watchdog, true);
+    return wer_add_builtin_plugins(r->engine, err) && wer_engine_start(r->engine, err) && advance(r, err);
 }
 
 struct wer_renderer *wer_renderer_create(struct wer_scene *scene, const struct wer_render_opts *opts,
                                          struct wer_error *err)
 {
     struct wer_renderer *renderer = calloc(1, sizeof(*renderer));
-    if (!(renderer ? set_up(renderer, scene, opts, err) : wer_fail_memory(err)))
+    if (!(renderer ? rest(renderer, set_up(renderer, scene, opts, err)) : wer_fail_memory(err)))
         wer_renderer_destroy(&renderer);
     return renderer;
 }
@@ -131,12 +137,12 @@ bool wer_renderer_next(struct wer_renderer *r, struct wer_picture *picture, stru
 {
     if (r->next_frame >= r->opts.frames || !r->described)
         return wer_fail(err, WER_E_USAGE, "the renderer has no more frames");
-    if (!draw_up_to_next_frame(r, err) || !wer_rasteriser_draw(r->rasteriser, r->described, true, err))
-        return false;
+    wer_watchdog_mark(&r->watchdog, true);
     // The next moment is simulated while this one is being rasterised.
-    if (++r->next_frame < r->opts.frames && !advance(r, err))
-        return false;
-    return wer_rasteriser_read(r->rasteriser, picture, err);
+    return rest(r, draw_up_to_next_frame(r, err) &&
+                       wer_rasteriser_draw(r->rasteriser, r->described, true, err) &&
+                       (++r->next_frame == r->opts.frames || advance(r, err)) &&
+                       wer_rasteriser_read(r->rasteriser, picture, err));
 }
 
 bool wer_renderer_sound(struct wer_renderer *r, struct wer_samples *sound, struct wer_error *err)
@@ -147,8 +153,8 @@ bool wer_renderer_sound(struct wer_renderer *r, struct wer_samples *sound, struc
     if (!wer_mix_is_on(r->engine))
         return true;
     // A frame's sound lasts until the next begins.
-    if (!(r->next_frame < r->opts.frames ? draw_up_to_next_frame(r, err)
-                                         : tick_to(r, r->next_frame * r->moments, err)))
+    if (!rest(r, r->next_frame < r->opts.frames ? draw_up_to_next_frame(r, err)
+                                                : tick_to(r, r->next_frame * r->moments, err)))
         return false;
     *sound = wer_mix_take(r->engine, r->next_frame - 1);
     return true;
@@ -159,7 +165,7 @@ bool wer_renderer_skip_to(struct wer_renderer *r, int64_t frame, struct wer_erro
     if (frame < r->next_frame || frame >= r->opts.frames || !r->described)
         return wer_fail(err, WER_E_USAGE, "the renderer has no such frame to come");
     r->next_frame = frame;
-    return r->feeds_back || r->moment == frame * r->moments || advance(r, err);
+    return r->feeds_back || r->moment == frame * r->moments || rest(r, advance(r, err));
 }
 
 double wer_renderer_loop_misfit(const struct wer_renderer *r, double seconds)
@@ -183,8 +189,8 @@ struct wer_render_stats wer_renderer_stats(const struct wer_renderer *renderer)
 void wer_renderer_destroy(struct wer_renderer **renderer)
 {
     if (*renderer) {
+        wer_watchdog_stop(&(*renderer)->watchdog);
         wer_engine_destroy(&(*renderer)->engine);
-        wer_rasteriser_destroy(&(*renderer)->rasteriser);
     }
     free(*renderer);
     *renderer = NULL;

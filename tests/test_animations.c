@@ -60,7 +60,7 @@ static struct wer_difference error_of(const uint8_t *pixels, int number, bool no
 
 static void a_gif_of_few_colours_can_be_exact(void **state)
 {
-    struct wer_animation gif;
+    struct wer_gif_frames gif;
     (void)state;
     assert_true(wer_gif_decode(&test_arena, write_clip("a.gif", 0, true), &gif, &err));
     assert_int_equal(gif.count, FRAMES);
@@ -73,7 +73,7 @@ static void a_gif_of_few_colours_can_be_exact(void **state)
 // 255 colours part 201x131 levels into squares of 10, where the two channels are off by 2.5 on average.
 static void a_gif_is_near_the_best_palette_and_its_still_parts_stand_still(void **state)
 {
-    struct wer_animation gif;
+    struct wer_gif_frames gif;
     (void)state;
     assert_true(wer_gif_decode(&test_arena, write_clip("a.gif", -1, false), &gif, &err));
     for (int i = 0; i < FRAMES; i++) {

@@ -1,5 +1,7 @@
 #include "core/base/arena.h"
 
+#include "core/base/error.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,6 +24,7 @@ struct wer_arena_cleanup {
 static void *fail(struct wer_arena *arena)
 {
     arena->failed = true;
+    wer_note_lack_of_memory();
     return NULL;
 }
 

@@ -40,3 +40,15 @@ void wer_append_choice(struct wer_error *err, const char *choice)
     wer_set_error(err, so_far.status, "%s%s %s", so_far.message,
                   wer_ends_with(so_far.message, ":") ? "" : ",", choice);
 }
+
+static _Thread_local unsigned lacks_of_memory;
+
+void wer_note_lack_of_memory(void)
+{
+    lacks_of_memory++;
+}
+
+unsigned wer_lacks_of_memory(void)
+{
+    return lacks_of_memory;
+}

@@ -23,4 +23,9 @@ static inline bool wer_failed(void)
 
 #define wer_fail(...) (wer_set_error(__VA_ARGS__), wer_failed())
 #define wer_fail_in(...) (wer_add_context(__VA_ARGS__), wer_failed())
-#define wer_fail_memory(err) wer_fail(err, WER_E_SYSTEM, "out of memory")
+#define wer_fail_memory(err) (wer_note_lack_of_memory(), wer_fail(err, WER_E_SYSTEM, "out of memory"))
+
+// Much code carries on past a part of a scene that fails, and would take lack of memory for that part's
+// fault. So each thread counts those failures, and whoever began the work looks whether the count has grown.
+void wer_note_lack_of_memory(void);
+unsigned wer_lacks_of_memory(void);

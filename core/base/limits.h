@@ -1,4 +1,4 @@
-// Limits on input, all well above real use. docs/scenes.md lists them for users.
+// Limits on input, all well above real use. docs/limits.md lists them for users.
 #pragma once
 
 enum {
@@ -16,6 +16,13 @@ enum {
     WER_MAX_EFFECT_PASSES = 256,  // of one effect; also its buffers
     WER_MAX_SECONDS = 432000,     // of scene time; Wallpaper Engine's clock wraps here
     WER_SLOTS = 10,               // g_Texture0 to g_Texture9
+
+    WER_MAX_COMPILER_SECONDS = 5, // of CPU time, for one stage of a shader
+    WER_MAX_COMPILER_MEGABYTES = 1024,
+    WER_MAX_FRAME_SECONDS = 10, // and more for a larger output
+    WER_MORE_SECONDS_A_MEGAPIXEL = 15,
+    WER_MAX_MEGABYTES = 8000, // of the process, and more for a larger output
+    WER_MORE_MEGABYTES_A_MEGAPIXEL = 200,
 
     WER_MAX_BONES = 1024,        // of one model; also its texture channels
     WER_MAX_ANIMATIONS = 1024,   // layers of animation on one object

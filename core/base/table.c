@@ -1,5 +1,7 @@
 #include "core/base/table.h"
 
+#include "core/base/error.h"
+
 #include <search.h>
 #include <string.h>
 
@@ -40,6 +42,7 @@ bool wer_table_set(struct wer_table *table, struct wer_arena *arena, const char 
     struct pair **found = tsearch(entry, &table->root, compare_keys);
     if (!found) {
         arena->failed = true;
+        wer_note_lack_of_memory();
         return false;
     }
     (*found)->value = value;

@@ -3,6 +3,7 @@
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 
 bool wer_same_bytes(const void *a, const void *b, size_t size)
@@ -52,4 +53,10 @@ double wer_now(void)
 double wer_thread_seconds(void)
 {
     return read_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
+double wer_peak_megabytes(void)
+{
+    struct rusage usage;
+    return getrusage(RUSAGE_SELF, &usage) == 0 ? (double)usage.ru_maxrss / 1024 : 0;
 }

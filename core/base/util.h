@@ -42,3 +42,6 @@ double wer_now(void);
 
 // The CPU time that this thread has had.
 double wer_thread_seconds(void);
+
+// The most memory that the process has held.
+double wer_peak_megabytes(void);

@@ -14,6 +14,7 @@ struct wer_engine *wer_engine_create(const struct wer_engine_config *config, str
         return NULL;
     }
     engine->config = *config;
+    engine->config.scene = NULL;
     engine->world.arena = &engine->arena;
     wer_world_spawn(&engine->world, err); // WER_SCENE_ENTITY
     if (config->scene && !(engine->config.scene = wer_scene_fork(config->scene, err)))
@@ -48,6 +49,7 @@ bool wer_engine_add_system(struct wer_engine *engine, enum wer_stage stage, wer_
 
 static bool run_stage(struct wer_engine *engine, enum wer_stage stage, struct wer_error *err)
 {
+    unsigned lacks = wer_lacks_of_memory();
     engine->stage = stage;
     for (int i = 0; i < engine->systems[stage].count; i++) {
         struct wer_system_entry system = engine->systems[stage].items[i];
@@ -56,7 +58,8 @@ static bool run_stage(struct wer_engine *engine, enum wer_stage stage, struct we
     }
     // Systems carry on past a part that fails to load, but lack of memory is not that part's fault.
     const struct wer_scene *scene = engine->config.scene;
-    return !(engine->arena.failed || engine->frame.arena.failed || (scene && scene->arena.failed)) ||
+    return !(wer_lacks_of_memory() != lacks || engine->arena.failed || engine->frame.arena.failed ||
+             (scene && scene->arena.failed)) ||
            wer_fail_memory(err);
 }
 
@@ -188,4 +191,18 @@ void *wer_engine_require(struct wer_engine *engine, const char *name, struct wer
 {
     int id = wer_world_find(&engine->world, name, err);
     return id < 0 ? NULL : wer_world_add(&engine->world, WER_SCENE_ENTITY, id, err);
+}
+
+struct wer_world *wer_engine_world(struct wer_engine *engine)
+{
+    return &engine->world;
+}
+
+struct wer_engine_state wer_engine_state(const struct wer_engine *engine)
+{
+    bool stepping = engine->stage == WER_STAGE_STEP;
+    return (struct wer_engine_state){ engine->running, engine->frame_count,
+                                      stepping ? wer_engine_moment(engine).seconds
+                                               : wer_engine_seconds(engine),
+                                      engine->dt };
 }

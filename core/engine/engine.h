@@ -1,33 +1,14 @@
-// The engine: a world, the plugins that fill it, and a loop.
-//
-// A plugin is a function that registers components and systems. Plugins are added before the start, run
-// once at the start in the order added, and are never removed. The engine needs no GL: drawing only
-// describes a frame, as plain data.
+// The inside of werender/engine.h, for the built-in plugins. It needs no GL: drawing only describes a frame,
+// as plain data.
 #pragma once
 
 #include "core/engine/frame.h"
 #include "core/engine/rhythm.h"
 #include "core/engine/world.h"
 #include "core/format/shader_source.h"
-#include "werender/render.h"
-
-#define WER_SECOND INT64_C(1000000000) // engine time is whole nanoseconds, so that it adds up exactly
+#include "werender/engine.h"
 
 enum { WER_STEPS_PER_SECOND = 60 };
-
-// Within a stage, systems run in the order that they were added.
-enum wer_stage {
-    WER_STAGE_START,  // once, after every plugin has run
-    WER_STAGE_STEP,   // at 60 Hz of scene time, however the ticks fall
-    WER_STAGE_ADOPT,  // after the start and each step, to take up what is new; again while `more_to_adopt`
-    WER_STAGE_UPDATE, // once a tick; a tick longer than 50 ms is split into several
-    WER_STAGE_DRAW,   // when a frame is asked for; must not change what later frames show
-    WER_STAGES
-};
-
-struct wer_engine;
-typedef bool (*wer_plugin)(struct wer_engine *engine, struct wer_error *err);
-typedef bool (*wer_system)(struct wer_engine *engine, void *state, struct wer_error *err);
 
 // Whoever draws the frames supplies this. Without one, every shader is taken to compile.
 struct wer_compiler {
@@ -54,12 +35,13 @@ struct wer_engine {
     int64_t steps;       // taken so far: always enough to reach or pass `time`
     int64_t frame_count; // ticks so far
     bool started, running;
-    bool more_to_adopt;
+    bool more_to_adopt;   // a system sets it to have that stage run again
     enum wer_stage stage; // that is running, or ran last
 
     int64_t loads;                    // of layers and effects, so far
     WER_LIST(struct wer_fit_of) fits; // to the loop
 
+    struct wer_features features;
     WER_LIST(wer_plugin) plugins;
     WER_LIST(struct wer_system_entry) systems[WER_STAGES];
 };
@@ -78,18 +60,6 @@ struct wer_system_entry {
 enum { WER_SCENE_ENTITY = 0 };
 
 struct wer_engine *wer_engine_create(const struct wer_engine_config *config, struct wer_error *err);
-void wer_engine_destroy(struct wer_engine **engine);
-
-bool wer_engine_add_plugin(struct wer_engine *engine, wer_plugin plugin, struct wer_error *err);
-bool wer_engine_add_system(struct wer_engine *engine, enum wer_stage stage, wer_system system, void *state,
-                           struct wer_error *err);
-
-// The first start runs the plugins and the start systems. Starting after a stop resumes.
-bool wer_engine_start(struct wer_engine *engine, struct wer_error *err);
-void wer_engine_stop(struct wer_engine *engine);
-
-// Moves scene time on. No time is ever dropped.
-bool wer_engine_tick(struct wer_engine *engine, int64_t nanoseconds, struct wer_error *err);
 
 // Describes the present moment. The frame is valid until the next call.
 const struct wer_frame *wer_engine_draw(struct wer_engine *engine, struct wer_error *err);
@@ -114,9 +84,6 @@ struct wer_moment wer_engine_moment(const struct wer_engine *engine);
 // none.
 double wer_loop_speed(struct wer_engine *engine, const struct wer_rhythm *rhythm);
 double wer_loop_speed_of(struct wer_engine *engine, double period);
-
-// For plugins: zeroed state that lives as long as the engine.
-void *wer_engine_alloc(struct wer_engine *engine, size_t size, struct wer_error *err);
 
 // For plugins: registers a component, and gives it to the scene's entity.
 void *wer_engine_provide(struct wer_engine *engine, const char *name, size_t size, struct wer_error *err);

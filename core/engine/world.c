@@ -74,3 +74,8 @@ void *wer_world_add(struct wer_world *world, int entity, int component, struct w
     }
     return store->data.items[entity] = memcpy(data, store->defaults, store->size);
 }
+
+int wer_world_entities(const struct wer_world *world)
+{
+    return world->entity_count;
+}

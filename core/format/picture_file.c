@@ -119,7 +119,7 @@ bool wer_picture_decode(struct wer_bytes file, struct wer_image *image, struct w
     return false;
 }
 
-bool wer_gif_decode(struct wer_arena *arena, struct wer_bytes file, struct wer_animation *animation,
+bool wer_gif_decode(struct wer_arena *arena, struct wer_bytes file, struct wer_gif_frames *animation,
                     struct wer_error *err)
 {
     if (!check_stb_header(file, err))

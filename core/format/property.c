@@ -124,7 +124,7 @@ static cJSON *parse_value(const cJSON *property, struct wer_files *files, const 
                           struct wer_error *err)
 {
     const cJSON *current = wer_json_get(property, "value");
-    (void)wer_fail_memory(err); // unless a parser has more to say
+    wer_set_error(err, WER_E_SYSTEM, "out of memory"); // unless a parser has more to say
     if (is_of_type(property, "scenetexture") && *text)
         return parse_picture(files, text, err);
     if (is_of_type(property, "combo"))

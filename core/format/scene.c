@@ -214,7 +214,9 @@ struct wer_scene *wer_scene_open(const char *path, const struct wer_scene_opts *
         return NULL;
     }
     scene->diags = (struct wer_diags){ .arena = &scene->arena, .listener = opts->listener };
-    if (!(keep_options(scene, path, opts) || wer_fail_memory(err)) || !load(scene, path, opts, err))
+    unsigned lacks = wer_lacks_of_memory();
+    bool loaded = keep_options(scene, path, opts) && load(scene, path, opts, err);
+    if (!(wer_lacks_of_memory() == lacks || wer_fail_memory(err)) || !loaded)
         wer_scene_close(&scene);
     return scene;
 }

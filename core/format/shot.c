@@ -1,5 +1,6 @@
 #include "core/base/limits.h"
 #include "core/base/nearest.h"
+#include "core/format/keys.h"
 #include "core/format/shot_reader.h"
 
 #include <math.h>
@@ -154,15 +155,15 @@ static bool add_cue(struct steps *s, struct wer_shot_cue cue)
 
 static bool read_key(struct steps *s, const cJSON *step)
 {
-    static const char *const keys[] = { "Q", "E", "W", "S", "A", "D", "Left", "Right", "Up", "Down", "1",
-                                        "2", "3", "4", "5", "6", "7", "8",    "9",     "0",  NULL };
     const cJSON *json = wer_json_get(step, "key");
     char buffer[32];
-    const char *name = wer_value_spelling(json, buffer), *nearest = wer_nearest_of(name, keys);
-    struct wer_shot_cue cue = { .start = s->time, .key = nearest };
+    const char *name = wer_value_spelling(json, buffer);
+    int key = wer_key_named(name);
+    struct wer_shot_cue cue = { .start = s->time, .key = key };
     bool block;
-    if (strcasecmp(name, nearest) != 0)
-        return wer_shot_fail(&s->reader, json, "unknown key \"%s\"; the nearest is \"%s\"", name, nearest);
+    if (key < 0)
+        return wer_shot_fail(&s->reader, json, "unknown key \"%s\"; the nearest is \"%s\"", name,
+                             wer_nearest_of(name, wer_key_names));
     return read_span(s, wer_json_get(step, "duration"), &cue.duration) &&
            read_switch(s, step, "block", &block) && add_cue(s, cue) &&
            pass_time(s, step, s->time + cue.duration, block);
@@ -173,15 +174,17 @@ static bool read_controller(struct steps *s, const cJSON *step)
     struct wer_shot_reader *reader = &s->reader;
     wer_indices objects = { 0 };
     double checked[3];
-    bool facing;
+    const cJSON *facing = wer_json_get(step, "facing");
     return wer_shot_layers(reader, wer_json_get(step, "controller"), &objects) &&
            wer_shot_vector(reader, wer_json_get(step, "offset"), checked) &&
            wer_shot_vector(reader, wer_json_get(step, "rotation"), checked) &&
            wer_shot_vector(reader, wer_json_get(step, "scale"), checked) &&
            wer_shot_number(reader, wer_json_get(step, "speed"), checked) &&
-           read_switch(s, step, "facing", &facing) &&
-           add_cue(s, (struct wer_shot_cue){
-                          .start = s->time, .object = objects.items[0], .settings = { .json = step } });
+           (cJSON_IsBool(facing) || wer_shot_vector(reader, facing, checked)) &&
+           add_cue(s, (struct wer_shot_cue){ .start = s->time,
+                                             .binds = true,
+                                             .object = objects.items[0],
+                                             .settings = { .json = step } });
 }
 
 static bool read_step(struct steps *s, const cJSON *step)

@@ -5,6 +5,7 @@
 #include "core/format/pose.h"
 #include "core/format/scene.h"
 #include "core/format/tween.h"
+#include "werender/controller.h"
 
 enum { WER_SHOT_VERSION = 1 };
 
@@ -34,7 +35,8 @@ struct wer_shot_track {
 // A key that is held, or a controller that is bound to an object.
 struct wer_shot_cue {
     double start, duration;
-    const char *key; // NULL for a controller
+    bool binds;
+    enum wer_key key;
     int object;
     struct wer_fields settings;
 };

@@ -40,7 +40,7 @@ static bool add_picture(struct wer_arena *arena, uint8_t *pixels, int width, int
 static bool load_gif(struct wer_arena *arena, struct wer_bytes file, struct wer_fields settings,
                      struct wer_texture *texture, struct wer_error *err)
 {
-    struct wer_animation gif;
+    struct wer_gif_frames gif;
     if (!wer_gif_decode(arena, file, &gif, err))
         return false;
     for (int i = 0; i < gif.count; i++) {

@@ -7,9 +7,6 @@
 #define CONTROLLERS "controllers"
 #define UNITS_A_SECOND_2D 100.0f
 
-const char *const wer_key_names[] = { "Q", "E", "W", "S", "A", "D", "Left", "Right", "Up", "Down", "1",
-                                      "2", "3", "4", "5", "6", "7", "8",    "9",     "0",  NULL };
-
 // The keys come in pairs, and the second of each undoes the first.
 enum pair { Q_E, W_S, A_D, LEFT_RIGHT, UP_DOWN };
 
@@ -34,14 +31,6 @@ struct controllers {
 struct wer_controller_opts wer_controller_defaults(void)
 {
     return (struct wer_controller_opts){ .scale = { 1, 1, 1 }, .speed = 1 };
-}
-
-int wer_key_named(const char *name)
-{
-    for (int key = 0; key < WER_KEYS; key++)
-        if (strcasecmp(name, wer_key_names[key]) == 0)
-            return key;
-    return -1;
 }
 
 struct wer_controller_opts wer_controller_read(struct wer_fields settings, const struct wer_object *object)

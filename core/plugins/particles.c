@@ -24,7 +24,7 @@ static bool check_limits(struct wer_engine *engine, const struct wer_particle_la
                    "the particles of %s that are past the limit of %d, or of %d systems",
                    layer->node->object->label, WER_MAX_PARTICLES, WER_MAX_PARTICLE_SYSTEMS);
     simulation->at_limit = false;
-    engine->arena.failed |= simulation->out_of_memory;
+
     return !simulation->out_of_memory || wer_fail_memory(err);
 }
 

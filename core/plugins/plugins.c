@@ -1,12 +1,11 @@
 #include "core/plugins/plugins.h"
 
-#include "core/plugins/sound.h"
 #include "core/plugins/spectrum.h"
-#include "core/plugins/video.h"
 
-bool wer_add_builtin_plugins(struct wer_engine *engine, struct wer_error *err)
+bool wer_add_scene_plugins(struct wer_engine *engine, struct wer_features features, struct wer_error *err)
 {
-    static const wer_plugin plugins[] = {
+    engine->features = features;
+    const wer_plugin plugins[] = {
         // clang-format off
         wer_objects_plugin,
         wer_orbit_plugin,
@@ -17,24 +16,24 @@ bool wer_add_builtin_plugins(struct wer_engine *engine, struct wer_error *err)
         wer_environment_plugin,
         wer_lights_plugin,
         wer_timeline_plugin,
-        wer_script_plugin,
+        features.scripts,
         wer_camera_paths_plugin,
-        wer_shot_plugin,
+        features.shots,
         wer_layers_plugin,
         wer_image_plugin,
         wer_shape_plugin,
         wer_models_plugin,
-        wer_text_plugin,
-        wer_particles_plugin,
+        features.text,
+        features.particles,
         wer_bloom_plugin,
         wer_present_plugin,
-        wer_video_plugin,
-        wer_sound_plugin,
+        features.video,
+        features.sound,
         wer_unsupported_plugin,
         // clang-format on
     };
     for (int i = 0; i < WER_COUNT(plugins); i++)
-        if (!wer_engine_add_plugin(engine, plugins[i], err))
+        if (plugins[i] && !wer_engine_add_plugin(engine, plugins[i], err))
             return false;
     return true;
 }

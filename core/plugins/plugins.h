@@ -12,18 +12,11 @@ bool wer_camera_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_environment_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_lights_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_timeline_plugin(struct wer_engine *engine, struct wer_error *err);
-bool wer_script_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_camera_paths_plugin(struct wer_engine *engine, struct wer_error *err);
-bool wer_shot_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_layers_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_image_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_shape_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_models_plugin(struct wer_engine *engine, struct wer_error *err);
-bool wer_text_plugin(struct wer_engine *engine, struct wer_error *err);
-bool wer_particles_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_bloom_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_present_plugin(struct wer_engine *engine, struct wer_error *err);
 bool wer_unsupported_plugin(struct wer_engine *engine, struct wer_error *err);
-
-// Adds them all, in the order above.
-bool wer_add_builtin_plugins(struct wer_engine *engine, struct wer_error *err);

@@ -1,8 +1,8 @@
-// Plays a shot's tweens. They come after timelines and scripts, so they have the last word.
+// Plays a shot's tweens and keys. They come after timelines and scripts, so they have the last word.
 #include "core/format/shot.h"
 
 #include "core/format/property.h"
-#include "core/plugins/objects.h"
+#include "core/plugins/controllers.h"
 #include "core/plugins/plugins.h"
 
 #include <math.h>
@@ -23,6 +23,8 @@ struct player {
     const struct wer_shot *shot;
     struct wer_objects *objects;
     struct track *tracks;
+    int cues_begun;
+    double played; // the time up to which keys have been held
 };
 
 static bool has_begun(const struct wer_tween *tween, double time)
@@ -130,13 +132,37 @@ static void write_tracks(struct wer_engine *engine, struct player *self, double 
     }
 }
 
+static bool begin_cue(struct wer_engine *engine, const struct wer_shot_cue *cue, struct wer_error *err)
+{
+    if (!cue->binds)
+        return cue->key < WER_KEY_1 || wer_press_key(engine, (struct wer_key_event){ cue->key, 0 }, err);
+    const struct wer_object *object = &engine->config.scene->objects.items[cue->object];
+    struct wer_controller_opts opts = wer_controller_read(cue->settings, object);
+    return wer_bind_controller(engine, wer_entity_of(object), &opts, err);
+}
+
+static bool play_cues(struct wer_engine *engine, struct player *self, double time, struct wer_error *err)
+{
+    for (int i = 0; i < self->shot->cues.count && self->shot->cues.items[i].start <= time + WER_MOMENT; i++) {
+        const struct wer_shot_cue *cue = &self->shot->cues.items[i];
+        float held = (float)(fmin(time, cue->start + cue->duration) - fmax(self->played, cue->start));
+        if ((i == self->cues_begun && !begin_cue(engine, &self->shot->cues.items[self->cues_begun++], err)) ||
+            (held > 0 && cue->key < WER_KEY_1 &&
+             !wer_press_key(engine, (struct wer_key_event){ cue->key, held }, err)))
+            return false;
+    }
+    self->played = time;
+    return true;
+}
+
 // This comes round after each step too, once scripts have settled.
 static bool step(struct wer_engine *engine, void *state, struct wer_error *err)
 {
-    (void)err;
-    if (!engine->more_to_adopt)
-        write_tracks(engine, state, (double)engine->steps / WER_STEPS_PER_SECOND, true);
-    return true;
+    double time = (double)engine->steps / WER_STEPS_PER_SECOND;
+    if (engine->more_to_adopt)
+        return true;
+    write_tracks(engine, state, time, true);
+    return play_cues(engine, state, time, err);
 }
 
 static bool show(struct wer_engine *engine, void *state, struct wer_error *err)

@@ -10,8 +10,6 @@
 
 struct wer_sound;
 
-bool wer_sound_plugin(struct wer_engine *engine, struct wer_error *err);
-
 // The component of an entity, or NULL if it is no sound object.
 struct wer_sound *wer_sound_of(struct wer_engine *engine, int entity);
 

@@ -73,7 +73,7 @@ static bool lay_out(struct wer_engine *engine, const struct wer_node *node, stru
     text->style = style;
     text->layout = wer_lay_out(text->fonts, &text->arena, font, &style, string);
     text->inked = false;
-    engine->arena.failed |= text->arena.failed;
+
     return !text->arena.failed || wer_fail_memory(err);
 }
 

@@ -12,8 +12,7 @@ static void report(struct wer_scene *scene, const char *part, const char *owner)
 static void check_object(struct wer_scene *scene, const struct wer_node *node, bool drawable)
 {
     const struct wer_object *object = node->object;
-    if (object->excluded)
-        return;
+
     if (!node->shown)
         return;
     if (!drawable && wer_index_of(object->kind, (const char *[]){ "group", "sound", "camera", NULL }) < 0)
@@ -36,7 +35,26 @@ static bool check_scene(struct wer_engine *engine, void *state, struct wer_error
     return nodes >= 0 && drawables >= 0;
 }
 
+// For a program that has chosen to do without some features.
+static bool check_features(struct wer_engine *engine, void *state, struct wer_error *err)
+{
+    struct wer_scene *scene = engine->config.scene;
+    (void)state, (void)err;
+    for (int i = 0; !engine->features.scripts && i < scene->bindings.count; i++)
+        if (wer_json_text(scene->bindings.items[i].wrapper, "script"))
+            report(scene, "scripts", "the scene");
+    if (!engine->features.shots && scene->shot)
+        report(scene, "shot", "the scene");
+    for (int i = 0; !engine->features.video && i < engine->frame.passes.count; i++)
+        for (const struct wer_input *input = engine->frame.passes.items[i].inputs;
+             input < engine->frame.passes.items[i].inputs + WER_SLOTS; input++)
+            if (input->texture && input->texture->video)
+                report(scene, "video", input->texture->name);
+    return true;
+}
+
 bool wer_unsupported_plugin(struct wer_engine *engine, struct wer_error *err)
 {
-    return wer_engine_add_system(engine, WER_STAGE_START, check_scene, NULL, err);
+    return wer_engine_add_system(engine, WER_STAGE_START, check_scene, NULL, err) &&
+           wer_engine_add_system(engine, WER_STAGE_DRAW, check_features, NULL, err);
 }

@@ -16,9 +16,6 @@ struct wer_playback {
     int64_t ends;           // before then
 };
 
-// It comes after every plugin that adds passes.
-bool wer_video_plugin(struct wer_engine *engine, struct wer_error *err);
-
 // The clock of the video that an image layer shows, or NULL if it shows none.
 struct wer_playback *wer_playback_of(struct wer_engine *engine, int entity);
 

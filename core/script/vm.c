@@ -7,7 +7,6 @@
 #include <math.h>
 #include <pthread.h>
 #include <string.h>
-#include <sys/resource.h>
 
 // Exported, but declared only in headers that are not shipped.
 void JSContextGroupSetExecutionTimeLimit(JSContextGroupRef group, double seconds,
@@ -155,19 +154,13 @@ static JSValueRef call_native(JSContextRef context, JSObjectRef function, JSObje
     return call.result ? call.result : vm->js.JSValueMakeUndefined(context);
 }
 
-static double peak_megabytes(void)
-{
-    struct rusage usage;
-    return getrusage(RUSAGE_SELF, &usage) == 0 ? (double)usage.ru_maxrss / 1024 : 0;
-}
-
 static bool should_stop(JSContextRef context, void *user)
 {
     struct wer_vm *vm = user;
     if (wer_thread_seconds() - vm->entered > vm->allowance)
         wer_set_error(&vm->stopped, WER_E_LIMIT, "stopped at the limit of %d s for scripts",
                       WER_MAX_SCRIPT_SECONDS);
-    else if (peak_megabytes() - vm->peak_entered > WER_MAX_SCRIPT_MEGABYTES)
+    else if (wer_peak_megabytes() - vm->peak_entered > WER_MAX_SCRIPT_MEGABYTES)
         wer_set_error(&vm->stopped, WER_E_LIMIT, "stopped at the limit of %d MB for scripts",
                       WER_MAX_SCRIPT_MEGABYTES);
     else // the watchdog barks once for each time that it is set
@@ -180,7 +173,7 @@ static bool should_stop(JSContextRef context, void *user)
 bool wer_vm_is_overweight(struct wer_vm *vm)
 {
     static const char *const parts[] = { "heapSize", "extraMemorySize" };
-    if (peak_megabytes() < vm->peak_weighed + WER_MAX_SCRIPT_MEGABYTES / 2.0)
+    if (wer_peak_megabytes() < vm->peak_weighed + WER_MAX_SCRIPT_MEGABYTES / 2.0)
         return false;
     vm->js.JSSynchronousGarbageCollectForDebugging(vm->context);
     JSObjectRef statistics = vm->js.JSGetMemoryUsageStatistics(vm->context);
@@ -192,7 +185,7 @@ bool wer_vm_is_overweight(struct wer_vm *vm)
                         vm->context, vm->js.JSObjectGetProperty(vm->context, statistics, name, NULL), NULL));
         vm->js.JSStringRelease(name);
     }
-    vm->peak_weighed = peak_megabytes();
+    vm->peak_weighed = wer_peak_megabytes();
     return most > WER_MAX_SCRIPT_MEGABYTES * MEGABYTE;
 }
 
@@ -208,14 +201,14 @@ static JSValueRef call_function(struct wer_vm *vm, JSObjectRef function, size_t 
     running = vm;
     vm->stopped.status = WER_OK;
     vm->entered = wer_thread_seconds();
-    vm->peak_entered = peak_megabytes();
+    vm->peak_entered = wer_peak_megabytes();
     JSValueRef result =
         vm->js.JSObjectCallAsFunction(vm->context, function, NULL, count, arguments, &exception);
     vm->allowance -= wer_thread_seconds() - vm->entered;
 
     if (vm->stopped.status != WER_OK) {
         *err = vm->stopped;
-        vm->peak_weighed = peak_megabytes(); // what the culprit took is not held against the rest
+        vm->peak_weighed = wer_peak_megabytes(); // what the culprit took is not held against the rest
     } else if (exception)
         wer_set_error(err, WER_E_INPUT, "%s", text_of(vm, exception));
     return exception || vm->stopped.status != WER_OK ? NULL : result;
@@ -287,7 +280,7 @@ struct wer_vm *wer_vm_create(struct wer_arena *arena, const char *program,
     vm->host = host;
     vm->allowance = WER_MAX_SCRIPT_SECONDS;
     vm->context = vm->js.JSGlobalContextCreate(NULL);
-    vm->peak_weighed = peak_megabytes();
+    vm->peak_weighed = wer_peak_megabytes();
     if (!wer_arena_own(arena, destroy, vm) && !wer_fail_memory(err))
         return NULL;
     vm->js.JSContextGroupSetExecutionTimeLimit(vm->js.JSContextGetGroup(vm->context), CHECK_SECONDS,

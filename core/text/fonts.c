@@ -169,7 +169,7 @@ static struct wer_font *stand_in(struct wer_fonts *fonts, const struct wer_stand
         wer_set_error(err, WER_E_MISSING, "no font is installed; install fonts-liberation");
     struct wer_font *font = found ? WER_NEW(fonts->arena, struct wer_font, 1) : NULL;
     if (!font)
-        return NULL;
+        return found && wer_fail_memory(err) ? font : NULL;
     *font = *found;
     font->unit *= scale;
     if (wanted->ascender != 0) {
@@ -193,7 +193,7 @@ static struct wer_font *find_font(struct wer_fonts *fonts, const char *name, str
     if (file || !stock)
         wer_report(&scene->diags, WER_DIAG_FONT_SKIPPED, "%s; its text is drawn in the default font",
                    err->message);
-    (void)wer_fail_memory(err); // unless there is more to say
+
     return stand_in(fonts, stock ? stock : wer_stand_in_for(WER_DEFAULT_FONT), err);
 }
 

@@ -61,5 +61,9 @@ double wer_writer_seconds(const struct wer_writer *writer);
 // Accepts an empty handle, and sets *writer to NULL.
 void wer_writer_destroy(struct wer_writer **writer);
 
+// For a process that must end without destroying its writer: removes what that has written towards `path` so
+// far.
+void wer_abandon_output(const char *path);
+
 // Replaces a file with these bytes, whole or not at all.
 bool wer_write_file(const char *path, const void *data, size_t size, struct wer_error *err);

@@ -25,6 +25,13 @@ struct wer_loop {
     double start, seconds;
 };
 
+// Called, from another thread, when a frame passes the limit on time or memory. The renderer cannot go on,
+// nor be destroyed, so this should end the process.
+struct wer_stall_handler {
+    void (*stalled)(void *user, const struct wer_error *err);
+    void *user;
+};
+
 struct wer_render_opts {
     int width, height;    // both 0: the scene's shape, with a longer side of `longer_side`, rounded to even
     int longer_side;      // 1920
@@ -46,6 +53,7 @@ struct wer_render_opts {
     enum wer_backend backend;
     enum wer_device device;
     const struct wer_observer *observer; // NULL: shown the passes of each frame (see trace.h)
+    struct wer_stall_handler on_stall;   // zeros: those limits are not watched
     const volatile int *cancel;          // when it points to non-zero, a call that is skipping ahead fails
 };
 

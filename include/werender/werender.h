@@ -8,6 +8,7 @@
 #include "werender/clip.h"
 #include "werender/compare.h"
 #include "werender/controller.h"
+#include "werender/engine.h"
 #include "werender/export.h"
 #include "werender/mesh.h"
 #include "werender/output.h"

@@ -5,12 +5,9 @@
 #include "raster/shader/spirv.h"
 
 #include <inttypes.h>
-#include <shaderc/shaderc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
-
-#define UNIT_NAME "stage"
 
 struct job {
     struct wer_translator *translator;
@@ -20,24 +17,9 @@ struct job {
     struct wer_error *err;
 };
 
-static bool start(struct wer_translator *translator)
-{
-    if (translator->options)
-        return true;
-    translator->compiler = translator->compiler ? translator->compiler : shaderc_compiler_initialize();
-    translator->options = translator->compiler ? shaderc_compile_options_initialize() : NULL;
-    if (!translator->options)
-        return false;
-    shaderc_compile_options_set_source_language(translator->options, shaderc_source_language_hlsl);
-    shaderc_compile_options_set_auto_bind_uniforms(translator->options, true);
-    shaderc_compile_options_set_suppress_warnings(translator->options);
-    return true;
-}
-
 void wer_translator_free(struct wer_translator *translator)
 {
-    shaderc_compile_options_release(translator->options);
-    shaderc_compiler_release(translator->compiler);
+    wer_glslang_stop(&translator->glslang);
     wer_arena_free(&translator->arena);
 }
 
@@ -52,34 +34,22 @@ static bool fail_at(const struct job *job, enum wer_shader_stage stage, long lin
 // Takes the first of glslang's messages, which reads "stage:12: error: what".
 static bool fail_with_log(const struct job *job, enum wer_shader_stage stage, const char *log)
 {
-    const char *located = strstr(log, UNIT_NAME ":"), *what = strstr(log, "error: ");
+    const char *located = strstr(log, WER_UNIT_NAME ":"), *what = strstr(log, "error: ");
     what = what ? what + strlen("error: ") : log;
     what += wer_starts_with(what, "'' : ") ? strlen("'' : ") : 0;
     wer_set_error(job->err, WER_E_INPUT, "%.*s", (int)strcspn(what, "\n"), what);
-    return fail_at(job, stage, located ? strtol(located + strlen(UNIT_NAME ":"), NULL, 10) : 0);
+    return fail_at(job, stage, located ? strtol(located + strlen(WER_UNIT_NAME ":"), NULL, 10) : 0);
 }
 
 // The output is followed by a NUL.
 static bool run_glslang(const struct job *job, enum wer_shader_stage stage, const char *text,
                         bool only_expand, struct wer_bytes *output)
 {
-    shaderc_compilation_result_t result =
-        (only_expand ? shaderc_compile_into_preprocessed_text : shaderc_compile_into_spv)(
-            job->translator->compiler, text, strlen(text),
-            stage == WER_VERTEX ? shaderc_vertex_shader : shaderc_fragment_shader, UNIT_NAME, "main",
-            job->translator->options);
-    if (!result)
-        return wer_fail_memory(job->err);
-    bool ok = shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success ||
-              fail_with_log(job, stage, shaderc_result_get_error_message(result));
-    if (ok) {
-        output->size = shaderc_result_get_length(result);
-        output->data = (const uint8_t *)wer_arena_strndup(
-            job->scratch, output->size ? shaderc_result_get_bytes(result) : "", output->size);
-        ok = output->data || wer_fail_memory(job->err);
-    }
-    shaderc_result_release(result);
-    return ok;
+    struct wer_glslang_job task = { stage == WER_VERTEX, only_expand, strlen(text) };
+    if (wer_glslang_run(&job->translator->glslang, job->scratch, task, text, output, job->err))
+        return true;
+    return job->err->status == WER_E_INPUT ? fail_with_log(job, stage, (const char *)output->data)
+                                           : fail_at(job, stage, 0);
 }
 
 static bool rewrite_stage(struct job *job, enum wer_shader_stage stage)
@@ -162,7 +132,7 @@ static struct wer_program *find_or_compile(struct job *job, const struct wer_sha
         return program;
 
     program = WER_NEW(&translator->arena, struct wer_program, 1);
-    if (!((program && start(translator)) || wer_fail_memory(job->err)) || !rewrite_stage(job, WER_VERTEX) ||
+    if (!(program || wer_fail_memory(job->err)) || !rewrite_stage(job, WER_VERTEX) ||
         !rewrite_stage(job, WER_FRAGMENT))
         return NULL;
     wer_link_varyings(job->units);

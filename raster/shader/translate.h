@@ -4,13 +4,13 @@
 // rules. glslang's HLSL front end knows those rules, and no shader needs patching.
 #pragma once
 
+#include "raster/shader/glslang.h"
 #include "raster/shader/program.h"
 
 struct wer_translator {
     struct wer_arena arena;
     struct wer_table programs; // by a hash of their text
-    struct shaderc_compiler *compiler;
-    struct shaderc_compile_options *options;
+    struct wer_glslang glslang;
 };
 
 // `translator` starts zeroed, and owns the result. Requests that come to the same text share one program.

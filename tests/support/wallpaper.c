@@ -1,16 +1,23 @@
 #include "tests/support/wallpaper.h"
 
+#include "core/base/file.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
 #include "encode/staged.h"
+#include "tests/support/parsers.h"
 
 #include <ftw.h>
 #include <lz4.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 struct wer_arena test_arena;
 static char *folder;
+
+enum { LARGEST_INPUT = 16384 };
+
+static void keep_wallpaper(void);
 
 int set_up_wallpaper(void **state)
 {
@@ -28,6 +35,7 @@ static int remove_entry(const char *path, const struct stat *info, int kind, str
 int tear_down_wallpaper(void **state)
 {
     (void)state;
+    keep_wallpaper();
     int result = nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     wer_arena_free(&test_arena);
     return result;
@@ -38,8 +46,43 @@ const char *wallpaper_path(const char *name)
     return TEXT("%s/%s", folder, name);
 }
 
+// With WERENDER_KEEP_INPUTS set to a folder, what the tests write becomes the fuzzer's first inputs.
+static void keep_input(const char *name, const void *data, size_t size)
+{
+    const char *inputs = getenv("WERENDER_KEEP_INPUTS");
+    struct wer_error err;
+    for (const struct parser *parser = parsers; inputs && size <= LARGEST_INPUT && parser->name; parser++)
+        for (const char *const *ending = parser->endings; *ending; ending++)
+            if (wer_ends_with(name, *ending) &&
+                wer_make_folders(TEXT("%s/%s", inputs, parser->name), NULL, &err))
+                wer_write_file(TEXT("%s/%s/%08x", inputs, parser->name, XXH32(data, size, 0)), data, size,
+                               &err);
+}
+
+static void keep_wallpaper(void)
+{
+    wer_names names = { 0 };
+    struct wer_error err;
+    struct wer_text bundle;
+    if (!getenv("WERENDER_KEEP_INPUTS") || !wer_folder_list(&test_arena, folder, &names, &err) ||
+        !wer_text_open(&bundle))
+        return;
+    for (int i = 0; i < names.count; i++) {
+        struct wer_bytes bytes = { 0 };
+        if (wer_file_map(&test_arena, wallpaper_path(names.items[i]), &bytes, &err))
+            keep_input(names.items[i], bytes.data, bytes.size);
+        fprintf(bundle.out, "%c%s\n", BUNDLE_MARK, names.items[i]);
+        fwrite(bytes.data, 1, bytes.size <= LARGEST_INPUT ? bytes.size : 0, bundle.out);
+    }
+    const char *text = wer_text_close(&bundle, &test_arena);
+    keep_input(".bundle", text, bundle.size);
+}
+
 void put_bytes(const char *name, const void *data, size_t size)
 {
+    keep_input(name, data, size);
+    if (strcmp(name, "scene.json") == 0)
+        keep_wallpaper();
     const char *path = wallpaper_path(name);
     struct wer_error err;
     assert_true(wer_make_folders(TEXT("%.*s", (int)(strrchr(path, '/') - path), path), NULL, &err));

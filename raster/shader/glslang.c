@@ -1,0 +1,150 @@
+#include "raster/shader/glslang.h"
+
+#include "core/base/limits.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <shaderc/shaderc.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { WORKER_SOCKET = 3, MOST_OUTPUT = 16 * WER_MAX_SHADER_BYTES };
+
+struct reply {
+    size_t length;
+    bool compiled;
+};
+
+static bool transfer(int socket, bool sending, const void *data, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        char *at = (char *)data + done;
+        ssize_t moved = TEMP_FAILURE_RETRY(sending ? send(socket, at, size - done, MSG_NOSIGNAL)
+                                                   : recv(socket, at, size - done, 0));
+        if (moved <= 0)
+            return false;
+        done += moved;
+    }
+    return true;
+}
+
+// It holds none of the parent's files or locks, says nothing, and ends when the parent's end of the socket
+// closes.
+static void isolate(int socket)
+{
+    dup2(socket, WORKER_SOCKET);
+    closefrom(WORKER_SOCKET + 1);
+    int nowhere = open("/dev/null", O_RDWR);
+    for (int stream = 0; stream < WORKER_SOCKET; stream++)
+        dup2(nowhere, stream);
+    for (int number = 1; number < NSIG; number++)
+        signal(number, number == SIGINT || number == SIGTERM || number == SIGHUP ? SIG_IGN : SIG_DFL);
+    pthread_sigmask(SIG_SETMASK, &(sigset_t){ 0 }, NULL);
+
+    char pages[32] = "";
+    struct rlimit limit = { 0 };
+    setrlimit(RLIMIT_CORE, &limit);
+    if (read(open("/proc/self/statm", O_RDONLY), pages, sizeof(pages) - 1) > 0 &&
+        getrlimit(RLIMIT_AS, &limit) == 0) {
+        limit.rlim_cur = WER_MIN(limit.rlim_cur, strtoull(pages, NULL, 10) * getpagesize() +
+                                                     ((rlim_t)WER_MAX_COMPILER_MEGABYTES << 20));
+        setrlimit(RLIMIT_AS, &limit);
+    }
+}
+
+static _Noreturn void serve(void)
+{
+    shaderc_compiler_t compiler = shaderc_compiler_initialize();
+    shaderc_compile_options_t options = shaderc_compile_options_initialize();
+    shaderc_compile_options_set_source_language(options, shaderc_source_language_hlsl);
+    shaderc_compile_options_set_auto_bind_uniforms(options, true);
+    shaderc_compile_options_set_suppress_warnings(options);
+    struct wer_glslang_job job;
+    for (char *text; transfer(WORKER_SOCKET, false, &job, sizeof(job)) && (text = malloc(job.length + 1)) &&
+                     transfer(WORKER_SOCKET, false, text, job.length);
+         free(text)) {
+        setitimer(ITIMER_PROF, &(struct itimerval){ .it_value.tv_sec = WER_MAX_COMPILER_SECONDS }, NULL);
+        shaderc_compilation_result_t result =
+            (job.only_expand ? shaderc_compile_into_preprocessed_text : shaderc_compile_into_spv)(
+                compiler, text, job.length, job.is_vertex ? shaderc_vertex_shader : shaderc_fragment_shader,
+                WER_UNIT_NAME, "main", options);
+        bool compiled = shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success;
+        const char *log = shaderc_result_get_error_message(result);
+        struct reply reply = { compiled ? shaderc_result_get_length(result) : strnlen(log, MOST_OUTPUT),
+                               compiled };
+        if (transfer(WORKER_SOCKET, true, &reply, sizeof(reply)) && reply.length > 0)
+            transfer(WORKER_SOCKET, true, compiled ? shaderc_result_get_bytes(result) : log, reply.length);
+        shaderc_result_release(result);
+    }
+    _exit(0);
+}
+
+static bool start(struct wer_glslang *glslang, struct wer_error *err)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return wer_fail(err, WER_E_SYSTEM, "cannot start the shader compiler: %s", strerror(errno));
+    pid_t worker = fork();
+    if (worker == 0) {
+        isolate(ends[1]);
+        serve();
+    }
+    int code = errno;
+    close(ends[1]);
+    if (worker < 0)
+        close(ends[0]);
+    *glslang = (struct wer_glslang){ WER_MAX(worker, 0), ends[0] };
+    return worker > 0 || wer_fail(err, WER_E_SYSTEM, "cannot start the shader compiler: %s", strerror(code));
+}
+
+// Returns the signal that ended it.
+static int stop(struct wer_glslang *glslang)
+{
+    int status = 0;
+    if (glslang->worker > 0) {
+        close(glslang->socket);
+        kill(glslang->worker, SIGKILL);
+        (void)TEMP_FAILURE_RETRY(waitpid(glslang->worker, &status, 0));
+    }
+    glslang->worker = 0;
+    return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+}
+
+void wer_glslang_stop(struct wer_glslang *glslang)
+{
+    stop(glslang);
+}
+
+bool wer_glslang_run(struct wer_glslang *glslang, struct wer_arena *arena, struct wer_glslang_job job,
+                     const char *text, struct wer_bytes *output, struct wer_error *err)
+{
+    struct reply reply = { 0 };
+    char *data = NULL;
+    if (!glslang->worker && !start(glslang, err))
+        return false;
+    if (transfer(glslang->socket, true, &job, sizeof(job)) &&
+        transfer(glslang->socket, true, text, job.length) &&
+        transfer(glslang->socket, false, &reply, sizeof(reply)) && reply.length <= MOST_OUTPUT &&
+        (data = wer_arena_alloc(arena, reply.length + 1, 1)) &&
+        transfer(glslang->socket, false, data, reply.length)) {
+        *output = (struct wer_bytes){ (const uint8_t *)data, reply.length };
+        return reply.compiled || wer_fail(err, WER_E_INPUT, "it does not compile");
+    }
+    int ended_by = stop(glslang);
+    if (arena->failed)
+        return wer_fail_memory(err);
+    if (reply.length > MOST_OUTPUT)
+        return wer_fail(err, WER_E_LIMIT, "it expands past the limit of %d MiB", MOST_OUTPUT >> 20);
+    if (ended_by == SIGPROF)
+        return wer_fail(err, WER_E_LIMIT, "compiling it takes more than the limit of %d s",
+                        WER_MAX_COMPILER_SECONDS);
+    return wer_fail(err, WER_E_LIMIT, "it crashes the compiler, or needs more than its limit of %d MB",
+                    WER_MAX_COMPILER_MEGABYTES);
+}

@@ -1,0 +1,26 @@
+// Notices a frame that takes too long or too much memory, such as one whose shader never ends. Nothing can
+// break into a GL call, so all that it can do is tell a handler, from its own thread.
+#pragma once
+
+#include "werender/render.h"
+
+#include <pthread.h>
+
+// Zeroed, it does nothing.
+struct wer_watchdog {
+    struct wer_stall_handler handler;
+    double most_seconds, most_megabytes;
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t ended;
+    bool running, busy;
+    double since[2]; // wall-clock and CPU seconds
+};
+
+bool wer_watchdog_start(struct wer_watchdog *watchdog, const struct wer_render_opts *opts,
+                        struct wer_error *err);
+
+// Starts the clock afresh, or stops it while the renderer is not at work.
+void wer_watchdog_mark(struct wer_watchdog *watchdog, bool busy);
+
+void wer_watchdog_stop(struct wer_watchdog *watchdog);
