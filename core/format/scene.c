@@ -120,7 +120,7 @@ static bool choose_layers(struct wer_scene *scene, const struct wer_scene_opts *
     const bool *kept = hidden ? mark_layers(scene, opts->only, err) : NULL;
     for (int i = 0; kept && i < scene->objects.count; i++) {
         struct wer_object *object = &scene->objects.items[i];
-        bool frames_the_rest = strcmp(object->kind, "camera") == 0;
+        bool frames_the_rest = strcmp(object->kind, "camera") == 0 || strcmp(object->kind, "light") == 0;
         object->excluded = hidden[i] || (opts->only.count > 0 && !kept[i] && !frames_the_rest);
     }
     return kept != NULL;
