@@ -104,28 +104,63 @@ static const char *first_effect(const cJSON *layer)
                                                                                         : NULL;
 }
 
+// The length of a part's name without the number that a repeated label gets.
+static size_t label_length(const char *name)
+{
+    const char *mark = strrchr(name, '#');
+    bool numbered = mark && mark > name && mark[-1] == ' ' && !mark[1 + strspn(mark + 1, "0123456789")];
+    return numbered ? (size_t)(mark - 1 - name) : strlen(name);
+}
+
+static int count_alike(const cJSON *parts, const cJSON *part)
+{
+    int count = 0;
+    size_t length = label_length(part->string);
+    for (const cJSON *other = first_part(parts); other; other = other->next)
+        count += label_length(other->string) == length && strncmp(other->string, part->string, length) == 0;
+    return count;
+}
+
+// When a part comes or goes, the plan may send those before it to other targets, through no fault of theirs.
+// That is sure to be so from the first that cannot be compared, and it may be so for the last.
+static const cJSON *first_changed_before(const cJSON *was, const cJSON *is, const cJSON *parting)
+{
+    for (; was != parting && was->next != parting && !isnan(distance(was, is));
+         was = was->next, is = is->next)
+        if (distance(was, is) > ROUNDING)
+            return was;
+    return NULL;
+}
+
+// A change that is too faint to stand out from rounding is judged against the largest that there is.
+static const cJSON *first_changed(const cJSON *was, const cJSON *is, double largest)
+{
+    while (was && distance(was, is) <= fmin(ROUNDING, largest / 4)) {
+        was = was->next;
+        is = is->next;
+    }
+    return was;
+}
+
 struct wer_culprit wer_find_culprit(const cJSON *golden_parts, const cJSON *parts)
 {
-    const cJSON *was = first_part(golden_parts), *is = first_part(parts);
+    const cJSON *was = first_part(golden_parts), *is = first_part(parts), *parting = was, *arrival = is;
     if (!was)
         return (struct wer_culprit){ 0 };
-    // A change that is too faint to stand out from rounding is judged against the largest that there is.
     double largest = 0;
-    for (; was && is && strcmp(was->string, is->string) == 0; was = was->next, is = is->next)
-        largest = fmax(largest, distance(was, is));
-    bool same_parts = !was && !is;
-    double least = same_parts ? fmin(ROUNDING, largest / 4) : ROUNDING;
-
-    // When a part comes or goes, those before it may be sent to other targets through no fault of their own.
-    const cJSON *parting = was, *arrival = is;
-    for (was = first_part(golden_parts), is = first_part(parts); was != parting;
-         was = was->next, is = is->next)
-        if (distance(was, is) > least || (same_parts && isnan(distance(was, is))))
-            return (struct wer_culprit){ was->string, "changed", NULL };
-    if (parting && !wer_json_get(parts, parting->string))
+    for (; parting && arrival && strcmp(parting->string, arrival->string) == 0;
+         parting = parting->next, arrival = arrival->next)
+        largest = fmax(largest, distance(parting, arrival));
+    const cJSON *changed =
+        parting || arrival ? first_changed_before(was, is, parting) : first_changed(was, is, largest);
+    if (changed)
+        return (struct wer_culprit){ changed->string, "changed", NULL };
+    if (parting && count_alike(parts, parting) < count_alike(golden_parts, parting))
         return (struct wer_culprit){ parting->string, "gone", first_effect(parting) };
     if (arrival)
-        return (struct wer_culprit){ arrival->string,
-                                     wer_json_get(golden_parts, arrival->string) ? "moved" : "new", NULL };
+        return (struct wer_culprit){
+            arrival->string,
+            count_alike(parts, arrival) > count_alike(golden_parts, arrival) ? "new" : "moved", NULL
+        };
     return (struct wer_culprit){ 0 };
 }

@@ -262,6 +262,10 @@ static void signatures_look_past_rounding_to_the_change(void **state)
     assert_string_equal(
         blame(golden, sign("abxc", (struct wer_picture[]){ rounded, rounded, spotted, spotted })), "x new");
     assert_string_equal(blame(golden, sign("acb", (struct wer_picture[]){ plain, plain, plain })), "c moved");
+    assert_string_equal(blame(golden, sign("ab", (struct wer_picture[]){ plain, spotted })), "c gone");
+    assert_string_equal(blame(golden, sign("ab", (struct wer_picture[]){ spotted, spotted })), "a changed");
+    const cJSON *repeated = sign("aba", (struct wer_picture[]){ plain, plain, plain });
+    assert_string_equal(blame(repeated, sign("ba", (struct wer_picture[]){ spotted, spotted })), "a gone");
 }
 
 int main(void)
