@@ -5,6 +5,7 @@
 #include "tests/support/shot.h"
 
 #include <libgen.h>
+#include <math.h>
 
 static const char *path;
 
@@ -12,6 +13,43 @@ static int largest_difference(const struct shot *shot, const struct wer_render_o
 {
     struct shot other = shoot_path(path, opts, NULL);
     return wer_compare(&shot->picture, &other.picture).max;
+}
+
+// The worst of several clips' last frames.
+struct agreement {
+    int max;
+    double mad, tile, sharpness; // the last is a change, in percent
+};
+
+static void compare_plans(struct wer_render_opts opts, struct agreement *worst)
+{
+    struct shot fast = shoot_path(path, &opts, NULL);
+    opts.plan = WER_PLAN_FULL;
+    opts.start += (double)(opts.frames - 1) * opts.fps.den / opts.fps.num;
+    opts.frames = 1;
+    struct shot full = shoot_path(path, &opts, NULL);
+    struct wer_difference difference = wer_compare(&fast.picture, &full.picture);
+    double sharpness = wer_sharpness(&full.picture);
+    *worst = (struct agreement){ WER_MAX(worst->max, difference.max), fmax(worst->mad, difference.mad), fmax(worst->tile, difference.worst_tile_mad),
+                                 fmax(worst->sharpness, 100 * fabs(wer_sharpness(&fast.picture) - sharpness) / fmax(sharpness, 1e-9)) };
+}
+
+// A first frame, and then frames deep into runs, at three shapes and sizes.
+static struct agreement check_plans(struct wer_render_opts opts)
+{
+    static const struct {
+        int width, height, frames;
+    } clips[] = { { 2560, 1440, 1 }, { 1280, 720, 40 }, { 501, 887, 100 } };
+    struct agreement worst = { 0 };
+    compare_plans(opts, &worst);
+    for (int i = 0; i < WER_COUNT(clips); i++) {
+        opts.start = 0;
+        opts.width = clips[i].width;
+        opts.height = clips[i].height;
+        opts.frames = clips[i].frames;
+        compare_plans(opts, &worst);
+    }
+    return worst;
 }
 
 static void check_wallpaper(void **state)
@@ -23,34 +61,34 @@ static void check_wallpaper(void **state)
         fail_msg("%s", err.message);
     int authored_width = scene->width, authored_height = scene->height;
     wer_scene_close(&scene);
-    if (authored_width == 0)
-        skip();
 
     struct wer_render_opts base = still_options();
     base.native_size = false;
     base.start = 0.1;
     base.frames = 2;
     struct shot fast = shoot_path(path, &base, NULL);
-    struct wer_render_opts from_zero = base, osmesa = base, full = base, naive = base;
+    struct wer_render_opts from_zero = base, osmesa = base, naive = base;
     from_zero.start = 0;
     from_zero.frames = 5;
     osmesa.backend = WER_BACKEND_OSMESA;
-    full.plan = WER_PLAN_FULL;
     naive.plan = WER_PLAN_NAIVE;
     naive.native_size = authored_width >= fast.picture.width && authored_height >= fast.picture.height;
-    int start = largest_difference(&fast, &from_zero), backend = largest_difference(&fast, &osmesa),
-        plan = largest_difference(&fast, &full);
+    int start = largest_difference(&fast, &from_zero), backend = largest_difference(&fast, &osmesa);
+    struct agreement plans = check_plans(base);
 
     struct shot reference = shoot_path(path, &naive, NULL);
     struct wer_picture reduced = reduce_by_area(&reference.picture, fast.picture.width, fast.picture.height);
     struct wer_difference difference = wer_compare(&fast.picture, &reduced);
-    printf("%-22s largest difference: start %d, OSMesa %d, full %d; from naive reduced: MAD %5.2f, worst "
-           "tile %5.2f at %d,%d\n",
-           basename(TEXT("%s", path)), start, backend, plan, difference.mad, difference.worst_tile_mad,
+    printf("%-22s largest difference: start %d, OSMesa %d, full %d (MAD %.3f, tile %.2f, sharpness %.2f%%); "
+           "from naive reduced: MAD %5.2f, worst tile %5.2f at %d,%d\n",
+           basename(TEXT("%s", path)), start, backend, plans.max, plans.mad, plans.tile, plans.sharpness, difference.mad, difference.worst_tile_mad,
            difference.worst_tile_x, difference.worst_tile_y);
     assert_int_equal(start, 0);
     assert_in_range(backend, 0, 1);
-    assert_in_range(plan, 0, 1);
+    assert_in_range(plans.max, 0, 2);
+    ASSERT_BETWEEN(plans.mad, 0, 1);
+    ASSERT_BETWEEN(plans.tile, 0, 3);
+    ASSERT_BETWEEN(plans.sharpness, 0, 1);
 }
 
 int main(int argc, char **argv)

@@ -241,7 +241,8 @@ static int64_t check_scene(int seed)
 static void the_fast_plan_gives_the_full_plans_frames(void **state)
 {
     (void)state;
-    int seeds = getenv("SEEDS") ? (int)strtol(getenv("SEEDS"), NULL, 10) : SEEDS, sparing = 0;
+    const char *asked = getenv("SEEDS");
+    int seeds = asked ? (int)strtol(asked, NULL, 10) : SEEDS, sparing = 0;
     put_effects();
     for (int seed = 0; seed < seeds; seed++)
         sparing += check_scene(seed) > 0;

@@ -7,6 +7,8 @@ struct reader {
     struct wer_code *code;
     const struct wer_step *step;
     struct wer_sampler (*samplers)[2]; // by slot
+    struct wer_fragment *fragment;
+    int unfollowed_samples;
 };
 
 static void describe_sampler(const struct wer_target *target, struct wer_sampling sampling, int pair,
@@ -64,6 +66,41 @@ static void sample(void *user, int slot, const int uv[2], int detail, int texel[
             texel[c] = wer_code_apply(
                 code, (struct wer_node){ .op = WER_OP_BYTE0 + c, .in = { packed, NUMBER(1.0f / 255) } });
     }
+}
+
+// Reads slot 0 as if it were clear, and notes where.
+static void sample_clear(void *user, int slot, const int uv[2], int detail, int texel[4])
+{
+    struct reader *reader = user;
+    struct wer_fragment *fragment = reader->fragment;
+    sample(user, slot, uv, detail, texel);
+    if (slot != 0)
+        return;
+    texel[wer_format_channels(reader->step->sources[0]->recipe.format) - 1] = WER_ZERO;
+    const struct wer_node *u = &reader->code->nodes[uv[0]], *v = &reader->code->nodes[uv[1]];
+    if (u->op != WER_OP_INPUT || v->op != WER_OP_INPUT || detail != WER_NONE || fragment->trimmed_samples == WER_MOST_TRIMMED_SAMPLES) {
+        reader->unfollowed_samples++;
+        return;
+    }
+    int *ports = fragment->trimmed_ports[fragment->trimmed_samples++];
+    ports[0] = u->index / WER_PLANE_PARTS;
+    ports[1] = v->index / WER_PLANE_PARTS;
+}
+
+// False if there is no memory.
+static bool find_trimming(struct wer_cpu_compiler *compiler, struct reader *reader, struct wer_stage_io io)
+{
+    const struct wer_step *step = reader->step;
+    struct wer_target *texture = step->sources[0] ? step->sources[0]->target : NULL;
+    bool blends = step->recipe.blend == WER_BLEND_TRANSLUCENT || step->recipe.blend == WER_BLEND_ADDITIVE;
+    if (!blends || !step->mesh || !texture || !texture->ranges)
+        return true;
+    io.sample = sample_clear;
+    if (!wer_compile_stage(compiler, step, WER_FRAGMENT, &io))
+        return false;
+    if (io.outputs[3] != WER_ZERO || reader->unfollowed_samples > 0)
+        reader->fragment->trimmed_samples = 0;
+    return reader->fragment->trimmed_samples == 0 || wer_map_clearance(texture);
 }
 
 // How many of `count` values, from the first, are the parts of one texel as it was read.
@@ -149,7 +186,7 @@ bool wer_compile_fragment(struct wer_cpu_compiler *compiler, struct wer_arena *a
                           struct wer_fragment *fragment)
 {
     struct wer_code *code = &compiler->code;
-    struct reader reader = { code, step, wer_arena_alloc(arena, WER_SLOTS, sizeof(*reader.samplers)) };
+    struct reader reader = { code, step, wer_arena_alloc(arena, WER_SLOTS, sizeof(*reader.samplers)), .fragment = fragment };
     if (!reader.samplers)
         return false;
     bool draws = step->recipe.kind == WER_STEP_DRAW;
@@ -163,6 +200,8 @@ bool wer_compile_fragment(struct wer_cpu_compiler *compiler, struct wer_arena *a
     wer_code_start(code, compiler->kernels);
     for (int port = 0; draws && port < WER_PORTS; port++)
         io.inputs[port] = port_value(code, shapes, port, step->recipe.size);
+    if (draws && !wer_is_one_shape(shapes))
+        arena->failed |= !find_trimming(compiler, &reader, io);
     if (draws)
         arena->failed |= !wer_compile_stage(compiler, step, WER_FRAGMENT, &io);
     else

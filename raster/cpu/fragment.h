@@ -3,6 +3,7 @@
 
 #include "raster/cpu/pixels.h"
 #include "raster/cpu/shapes.h"
+#include "raster/cpu/trim.h"
 
 // Its results: the texels, of which bytes need only the first, and then whether a pixel is kept.
 enum { WER_KEPT = 2 };
@@ -14,6 +15,9 @@ enum { WER_PLANE_PARTS = 3 };
 struct wer_fragment {
     struct wer_routine routine;
     bool discards;
+
+    // If it draws nothing where slot 0 is clear: the ports that are the coordinates of each sample there.
+    int trimmed_samples, trimmed_ports[WER_MOST_TRIMMED_SAMPLES][2];
 };
 
 static inline bool wer_is_one_shape(const struct wer_shapes *shapes)

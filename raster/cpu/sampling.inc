@@ -269,6 +269,6 @@ KERNEL void run_SAMPLE_ROWS(const struct wer_instruction *instruction, const wer
     sample_grid_level(instruction, banks, (detail[0] >> 8) + 1, rows, coarser);
     for (int x = 0; x < rows * WER_RUN; x += LANES) {
         struct pair levels = { load_ints(out + x), load_ints(coarser + x) };
-        store_ints(out + x, close_texel(layout, mix_pair(layout, levels, weight_of(layout, detail))));
+        store_ints(out + x, close_texel(layout, mix_pair(layout, levels, weight_of(layout, (ints){ 0 } + detail[0]))));
     }
 }

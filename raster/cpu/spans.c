@@ -1,5 +1,7 @@
 #include "raster/cpu/canvas.h"
 
+enum { LEAST_TRIMMED_WIDTH = 24 };
+
 // Spans whose inputs are laid out, and that wait for the batch to fill.
 struct batch {
     const struct wer_canvas *canvas;
@@ -104,6 +106,19 @@ static void add_span(struct batch *batch, int shape, int y, const int span[2])
     }
 }
 
+static struct wer_trimmer make_trimmer(const struct wer_canvas *canvas, const struct wer_shape *shape)
+{
+    const struct wer_fragment *fragment = &canvas->fragment;
+    struct wer_trimmer trimmer = { .samples = shape->rect[2] - shape->rect[0] < LEAST_TRIMMED_WIDTH ? 0 : fragment->trimmed_samples };
+    if (trimmer.samples == 0)
+        return trimmer;
+    trimmer.texture = canvas->step->sources[0]->target;
+    for (int i = 0; i < 2 * trimmer.samples; i++)
+        trimmer.coordinates[i / 2][i % 2] = wer_shape_plane(canvas->shapes, shape, fragment->trimmed_ports[i / 2][i % 2], (int[]){ 0, 0 });
+    wer_trimmer_start(&trimmer, canvas->step->recipe.sampling[0].mipmapped);
+    return trimmer;
+}
+
 void wer_spans_shade(const struct wer_canvas *canvas, float *bank, const int rect[4])
 {
     struct batch batch = { canvas, .banks = { canvas->fragment.routine.constants } };
@@ -114,11 +129,12 @@ void wer_spans_shade(const struct wer_canvas *canvas, float *bank, const int rec
         if (shape->rect[0] >= rect[2] || shape->rect[2] <= rect[0])
             continue;
         struct wer_outline outline = wer_shape_outline(shape);
-        outline.left = WER_MAX(outline.left, rect[0]);
-        outline.right = WER_MIN(outline.right, rect[2]);
+        const struct wer_trimmer trimmer = make_trimmer(canvas, shape);
         for (int y = WER_MAX(shape->rect[1], rect[1]), span[2]; y < WER_MIN(shape->rect[3], rect[3]); y++) {
             wer_outline_span(&outline, y, span);
-            add_span(&batch, canvas->strip_shapes[i], y, span);
+            if (trimmer.samples > 0)
+                wer_trim_span(&trimmer, y, span);
+            add_span(&batch, canvas->strip_shapes[i], y, (int[]){ WER_MAX(span[0], rect[0]), WER_MIN(span[1], rect[2]) });
         }
     }
     flush(&batch);

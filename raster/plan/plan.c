@@ -46,7 +46,7 @@ static bool is_steady(const struct wer_planner *planner, const struct wer_step *
 // The hashes come from the last graph's arena.
 static uint64_t *copy_tile_hashes(struct wer_graph *graph, const struct wer_remembered *picture)
 {
-    size_t count = picture->tile_hashes ? wer_tile_count(picture->target->size) : 0;
+    size_t count = picture->target && picture->tile_hashes ? wer_tile_count(picture->target->size) : 0;
     uint64_t *copy = count ? WER_NEW(&graph->arena, uint64_t, count) : NULL;
     return copy ? memcpy(copy, picture->tile_hashes, count * sizeof(*copy)) : NULL;
 }

@@ -12,7 +12,8 @@ void wer_target_free_pixels(void *target)
 {
     struct wer_target *self = target;
     free(self->pixels);
-    self->pixels = NULL;
+    free(self->clearance);
+    self->pixels = self->clearance = NULL;
     wer_target_forget_tiles(self);
     self->room = 0;
 }

@@ -124,7 +124,7 @@ static struct wer_cell background_of(const struct wer_step *step, int index)
     return cell;
 }
 
-static void survey_tile(const struct wer_step *step, const struct wer_pass_prover *prover,
+static void survey_tile(const struct wer_step *step,
                         const struct proof *proof, const struct tile *tile, const int square[4],
                         struct wer_tile *out)
 {
@@ -133,10 +133,9 @@ static void survey_tile(const struct wer_step *step, const struct wer_pass_prove
     out->action = passes_on ? tile->action : WER_ACTION_SHADE;
     out->hides = !proof->survey.loose && (tile->opaque || tile->action == WER_ACTION_COPY) &&
                  memcmp(tile->rect, square, sizeof(tile->rect)) == 0;
-    if (!passes_on) {
-        memcpy(out->reach, prover->reach, sizeof(out->reach));
+    if (!passes_on)
         return;
-    }
+    memset(out->reach, 0, sizeof(out->reach));
     out->slot = tile->slot;
     for (int axis = 0; axis < 2; axis++) {
         out->reach[tile->slot][axis] = (tile->rect[axis] - proof->patches.origin[axis]) / WER_TILE;
@@ -185,11 +184,11 @@ static bool prove_tiles(struct wer_arena *arena, const struct wer_step *step, st
         ranges->cells[index] = tile.action == WER_ACTION_SKIP ? background_of(step, index)
                                : replaced                     ? tile.cell
                                                               : any_cell;
-        if (loose) // a tile is shaded whole, even where it lies over a cell that draws nothing
+        if (prover) // even of a loose quad's cell that draws nothing, since a tile over it is shaded whole
             memcpy(surveyed[index].reach, prover->reach, sizeof(prover->reach));
         if (tile.action == WER_ACTION_SKIP)
             continue;
-        survey_tile(step, prover, proof, &tile, square, &surveyed[index]);
+        survey_tile(step, proof, &tile, square, &surveyed[index]);
         struct wer_patch patch = { { tile.rect[0], tile.rect[1], tile.rect[2], tile.rect[3] },
                                    tile.action,
                                    tile.action == WER_ACTION_SHADE ? 0 : tile.slot,
