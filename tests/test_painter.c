@@ -134,11 +134,12 @@ static struct wer_sampler random_sampler(int kind)
 {
     struct wer_sampler sampler = { .level_count = kind & 1 ? 3 : 1, .nearest = kind & 2, .repeat = kind & 4, .halves = kind / 8 == 3, .texel_bytes = 1 << WER_MIN(kind / 8, 2) };
     for (int i = 0; i < sampler.level_count; i++) {
-        uint8_t *pixels = noise_pixels(100, 60);
-        for (int n = 0; sampler.halves && n < 100 * 60 * 2; n++)
+        uint8_t *pixels = noise_pixels(200, 60);
+        for (int n = 0; sampler.halves && n < 200 * 60 * 2; n++)
             pixels[2 * n + 1] &= 0x3f;
         pixels = i ? sampler.levels[0].pixels + 100 * i : pixels;
-        sampler.levels[i] = (struct wer_level){ pixels, { 90 >> i, 50 >> i }, (90 >> i) * sampler.texel_bytes };
+        sampler.level_offsets[i] = 100 * i;
+        sampler.levels[i] = (struct wer_level){ pixels, { 90 >> i, 50 >> i }, (90 >> i) * (sampler.halves ? 8 : sampler.texel_bytes) };
     }
     return sampler;
 }

@@ -26,7 +26,7 @@ INLINE ints combine_bytes(ints from, ints to, enum wer_blend blend)
 KERNEL void blend_bytes(const struct wer_stroke *stroke, enum wer_blend blend, enum wer_alpha_rule rule)
 {
     const struct wer_stroke s = *stroke;
-    const ints alpha_bits = (ints){ 0 } + ~0xffffff;
+    const ints alpha_bits = each(~0xffffff);
     bool overwrites = blend == WER_BLEND_REPLACE && rule == WER_ALPHA_BLEND && !s.kept;
     for (int x = 0; x < s.count; x += LANES) {
         int count = WER_MIN(s.count - x, LANES);

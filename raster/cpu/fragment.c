@@ -15,8 +15,10 @@ static void describe_sampler(const struct wer_target *target, struct wer_samplin
                              struct wer_sampler *sampler)
 {
     sampler->level_count = sampling.mipmapped ? wer_level_count(target) : 1;
-    for (int level = 0; level < sampler->level_count; level++)
+    for (int level = 0; level < sampler->level_count; level++) {
         sampler->levels[level] = wer_level_of(target, level, pair);
+        sampler->level_offsets[level] = sampler->levels[level].pixels - sampler->levels[0].pixels;
+    }
     sampler->halves = wer_format_is_float(target->format);
     sampler->texel_bytes = wer_format_channels(target->format);
     sampler->nearest = sampling.nearest;
@@ -195,6 +197,8 @@ bool wer_compile_fragment(struct wer_cpu_compiler *compiler, struct wer_arena *a
             describe_sampler(step->sources[i / 2]->target,
                              draws ? step->recipe.sampling[i / 2] : (struct wer_sampling){ 0 }, i % 2,
                              &reader.samplers[i / 2][i % 2]);
+
+    reader.samplers[0]->scattered = step->mesh != NULL;
 
     struct wer_stage_io io = { .kept = WER_ONE, .sample = sample, .user = &reader };
     wer_code_start(code, compiler->kernels);

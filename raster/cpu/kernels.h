@@ -41,8 +41,10 @@ struct wer_level {
 // A picture of halves is read as two of these: red and green, and then blue and alpha.
 struct wer_sampler {
     struct wer_level levels[WER_LEVELS];
+    uint32_t level_offsets[WER_LEVELS]; // of their pixels, from the first's
     int level_count, texel_bytes;
     bool halves, nearest, repeat;
+    bool scattered; // neighbouring pixels are not likely to read along a row
 };
 
 // Each rate has a bank of registers.

@@ -19,20 +19,20 @@ struct layout {
          : function((struct layout){ (sampler)->texel_bytes, false }, __VA_ARGS__))
 
 // In 256ths of a texel from the first one's centre, and always inside the picture.
-INLINE ints locate(const struct wer_sampler *sampler, floats coordinate, int side)
+INLINE ints locate(const struct wer_sampler *sampler, floats coordinate, ints side)
 {
     if (sampler->repeat)
         coordinate -= rounded(coordinate, true);
-    floats at = sampler->nearest ? rounded(fused(coordinate, all((float)side), all(TIE)), true) * 256
-                                 : fused(coordinate, all((float)side * 256), all(-128));
+    floats end = to_floats(side << 8), at = sampler->nearest ? rounded(fused(coordinate, to_floats(side), all(TIE)), true) * 256
+                                 : fused(coordinate, end, all(-128));
     if (!sampler->repeat || sampler->nearest)
-        return nearest_ints(clamped(at, all(0), all((float)(side - 1) * 256)));
-    ints fixed = nearest_ints(clamped(at, all(-128), all((float)side * 256 - 128)));
-    return fixed + (fixed >> 31 & side * 256);
+        return nearest_ints(clamped(at, all(0), end - 256));
+    ints fixed = nearest_ints(clamped(at, all(-128), end - 128));
+    return fixed + (fixed >> 31 & side << 8);
 }
 
 // Past the last texel comes the first. Where a picture does not repeat, that one has no weight.
-INLINE ints following(ints texel, int side)
+INLINE ints following(ints texel, ints side)
 {
     return (texel + 1) & (texel + 1 < side);
 }
@@ -107,15 +107,20 @@ INLINE struct pair shuffle_pair(struct layout layout, const struct wer_level *le
     return (struct pair){ pick(low, high, c->in_window), pick(low, high, c->in_window + 1) };
 }
 
-INLINE struct pair gather(struct layout layout, const uint8_t *pixels, bits offsets)
+INLINE struct pair gather_from(struct layout layout, const uint8_t *pixels, const uint32_t *offsets)
 {
-    uint32_t each[LANES];
-    store_ints(each, (ints)offsets);
-    __asm__("" : "+m"(each)); // loading them back is cheaper than taking the vector apart
-    floats first = (floats)load_pairs(pixels, each), second = (floats)load_pairs(pixels, each + 2);
+    floats first = (floats)load_pairs(pixels, offsets), second = (floats)load_pairs(pixels, offsets + 2);
     ints left = (ints)NATIVE(shuffle_ps)(first, second, 0x88);
     return (struct pair){ left, layout.bytes == 4 ? (ints)NATIVE(shuffle_ps)(first, second, 0xdd)
                                                   : left >> 8 * layout.bytes };
+}
+
+INLINE struct pair gather(struct layout layout, const uint8_t *pixels, bits offsets)
+{
+    uint32_t stored[LANES];
+    store_ints(stored, (ints)offsets);
+    __asm__("" : "+m"(stored)); // loading them back is cheaper than taking the vector apart
+    return gather_from(layout, pixels, stored);
 }
 
 INLINE struct pair gather_pair(struct layout layout, const struct wer_level *level, const struct columns *c,
@@ -125,7 +130,7 @@ INLINE struct pair gather_pair(struct layout layout, const struct wer_level *lev
     struct pair pair = gather(layout, level->pixels, start + (bits)(c->texels * layout.bytes));
     if (c->wrap)
         pair.right =
-            gather(layout, level->pixels, start + (bits)(following(c->texels, level->size[0]) * layout.bytes))
+            gather(layout, level->pixels, start + (bits)(following(c->texels, each(level->size[0])) * layout.bytes))
                 .left;
     return pair;
 }
@@ -139,7 +144,7 @@ INLINE struct opened sample_level(struct layout layout, const struct wer_sampler
                                   const struct wer_level *level, floats u, floats v)
 {
     int height = level->size[1];
-    ints x = locate(sampler, u, level->size[0]), y = locate(sampler, v, height), rows = y >> 8;
+    ints x = locate(sampler, u, each(level->size[0])), y = locate(sampler, v, each(height)), rows = y >> 8;
     struct columns c = find_columns(sampler, x, level->size[0]);
     int top = WER_MIN(rows[0], rows[LANES - 1]);
     struct pair upper, lower;
@@ -149,7 +154,7 @@ INLINE struct opened sample_level(struct layout layout, const struct wer_sampler
         lower = choose_pair(rows == top, middle, shuffle_pair(layout, level, &c, top + 2));
     } else {
         upper = gather_pair(layout, level, &c, rows);
-        lower = sampler->nearest ? upper : gather_pair(layout, level, &c, following(rows, height));
+        lower = sampler->nearest ? upper : gather_pair(layout, level, &c, following(rows, each(height)));
     }
     ints across = weight_of(layout, x);
     return mix(layout, mix_pair(layout, upper, across), mix_pair(layout, lower, across),
@@ -163,42 +168,79 @@ INLINE ints locate_level(const struct wer_sampler *sampler, floats detail)
     return __builtin_convertvector((sampler->nearest ? rounded(detail, false) : detail) * 256, ints);
 }
 
-INLINE ints sample_levels(struct layout layout, const struct wer_sampler *sampler, floats u, floats v,
-                          floats detail)
+// Where a row of pixels reads, each at its own level. Finding all that before reading any keeps the processor
+// from waiting on each vector in turn.
+struct addresses {
+    uint32_t upper[WER_RUN], lower[WER_RUN];
+    int32_t across[WER_RUN], down[WER_RUN], to_right[WER_RUN];
+};
+
+INLINE void find_addresses(struct layout layout, const struct wer_sampler *sampler, floats u, floats v, ints level, int at, struct addresses *out)
 {
-    ints fixed = locate_level(sampler, detail), result = { 0 };
-    for (unsigned left = (1u << LANES) - 1; left;) {
-        int level = fixed[__builtin_ctz(left)] >> 8;
-        ints these = fixed >> 8 == level;
-        struct opened texel = sample_level(layout, sampler, &sampler->levels[level], u, v);
-        if (lanes_set(these & fixed & 255))
-            texel = mix(layout, texel, sample_level(layout, sampler, &sampler->levels[level + 1], u, v),
-                        weight_of(layout, fixed));
-        result = choose(these, close_texel(layout, texel), result);
-        left &= ~lanes_set(these);
-    }
-    return result;
+    ints width = each(sampler->levels[0].size[0]) >> level, height = each(sampler->levels[0].size[1]) >> level;
+    width -= width == 0;
+    height -= height == 0;
+    ints x = locate(sampler, u, width), y = locate(sampler, v, height);
+    ints start = pick(load_ints(sampler->level_offsets), load_ints(sampler->level_offsets + WER_LEVELS - LANES), level) + (x >> 8) * layout.bytes;
+    bits stride = (bits)width * (uint32_t)(layout.halves ? 8 : layout.bytes);
+    store_ints(out->upper + at, (ints)((bits)start + (bits)(y >> 8) * stride));
+    store_ints(out->lower + at, (ints)((bits)start + (bits)following(y >> 8, height) * stride));
+    store_ints(out->across + at, weight_of(layout, x));
+    store_ints(out->down + at, weight_of(layout, y));
+    if (sampler->repeat)
+        store_ints(out->to_right + at, (x > (width - 1) << 8) & -width * layout.bytes);
 }
 
-INLINE void sample_anywhere(struct layout layout, const struct wer_instruction *it, const wer_banks banks,
-                            int rows)
+INLINE struct opened read_addresses(struct layout layout, const struct wer_sampler *sampler, const struct addresses *in, int at)
 {
-    const struct wer_sampler *sampler = it->data,
-                             top = { .nearest = sampler->nearest, .repeat = sampler->repeat };
+    const uint8_t *pixels = sampler->levels[0].pixels;
+    struct pair upper = gather_from(layout, pixels, in->upper + at), lower = gather_from(layout, pixels, in->lower + at);
+    if (sampler->repeat && lanes_set(load_ints(in->to_right + at))) {
+        bits step = (bits)load_ints(in->to_right + at) + (uint32_t)layout.bytes;
+        upper.right = gather(layout, pixels, (bits)load_ints(in->upper + at) + step).left;
+        lower.right = gather(layout, pixels, (bits)load_ints(in->lower + at) + step).left;
+    }
+    ints across = load_ints(in->across + at);
+    return mix(layout, mix_pair(layout, upper, across), mix_pair(layout, lower, across), load_ints(in->down + at));
+}
+
+INLINE void sample_levels(struct layout layout, const struct wer_sampler *sampler, const float *u, const float *v, const float *detail, float *out)
+{
+    struct addresses finer, coarser;
+    int32_t details[WER_RUN];
+    ints between = { 0 };
+    for (int x = 0; x < WER_RUN; x += LANES) {
+        ints fixed = locate_level(sampler, load(detail + x));
+        store_ints(details + x, fixed);
+        between |= fixed & 255;
+        find_addresses(layout, sampler, load(u + x), load(v + x), fixed >> 8, x, &finer);
+    }
+    bool blends = lanes_set(between);
+    for (int x = 0; blends && x < WER_RUN; x += LANES)
+        find_addresses(layout, sampler, load(u + x), load(v + x), (load_ints(details + x) + 255) >> 8, x, &coarser);
+    __asm__("" : "+m"(finer), "+m"(coarser));
+    for (int x = 0; x < WER_RUN; x += LANES) {
+        struct opened texel = read_addresses(layout, sampler, &finer, x);
+        if (blends)
+            texel = mix(layout, texel, read_addresses(layout, sampler, &coarser, x), weight_of(layout, load_ints(details + x)));
+        store_ints(out + x, close_texel(layout, texel));
+    }
+}
+
+INLINE void sample_anywhere(struct layout layout, const struct wer_instruction *it, const wer_banks banks, int rows)
+{
+    const struct wer_sampler *sampler = it->data, top = { .nearest = sampler->nearest, .repeat = sampler->repeat };
     const struct wer_level level = sampler->levels[0];
     for (int row = 0; row < rows; row++) {
         const float *u = wer_register_in(banks, it->in[0]) + row * row_step(it, 0),
                     *v = wer_register_in(banks, it->in[1]) + row * row_step(it, 1),
                     *detail = wer_register_in(banks, it->in[2]) + row * row_step(it, 2);
         float *out = wer_register_in(banks, it->out) + row * WER_RUN;
-        if (sampler->level_count > 1)
-            for (int x = 0; x < WER_RUN; x += LANES)
-                store_ints(out + x,
-                           sample_levels(layout, sampler, load(u + x), load(v + x), load(detail + x)));
+        if (sampler->level_count > 1 || sampler->scattered)
+            sample_levels(layout, sampler, u, v, detail, out);
         else
             for (int x = 0; x < WER_RUN; x += LANES)
-                store_ints(out + x,
-                           close_texel(layout, sample_level(layout, &top, &level, load(u + x), load(v + x))));
+                store_ints(out + x, close_texel(layout, sample_level(layout, &top, &level, load(u + x), load(v + x))));
     }
 }
 
@@ -210,7 +252,7 @@ KERNEL void run_SAMPLE(const struct wer_instruction *instruction, const wer_bank
 INLINE struct pair row_pair(struct layout layout, const struct wer_level *level, const struct columns *c,
                             int row)
 {
-    return c->fit ? shuffle_pair(layout, level, c, row) : gather_pair(layout, level, c, (ints){ 0 } + row);
+    return c->fit ? shuffle_pair(layout, level, c, row) : gather_pair(layout, level, c, each(row));
 }
 
 // Each column's texels and weights serve every row, and a row of texels mostly serves two of pixels.
@@ -218,12 +260,12 @@ INLINE void sample_grid(struct layout layout, const struct wer_sampler *sampler,
                         const float *u, const float *v, int rows, float *out)
 {
     int32_t ys[LANES], downs[LANES];
-    ints y = locate(sampler, load(v), level.size[1]);
+    ints y = locate(sampler, load(v), each(level.size[1]));
     store_ints(ys, y >> 8);
     store_ints(downs, weight_of(layout, y));
     bool on_rows = !(lanes_set(y & 255) & ((1u << rows) - 1));
     for (int x = 0; x < WER_RUN; x += LANES) {
-        ints fixed = locate(sampler, load(u + x), level.size[0]), across = weight_of(layout, fixed);
+        ints fixed = locate(sampler, load(u + x), each(level.size[0])), across = weight_of(layout, fixed);
         struct columns c = find_columns(sampler, fixed, level.size[0]);
         if (on_rows && !lanes_set(across)) {
             for (int row = 0; row < rows; row++)
@@ -243,7 +285,7 @@ INLINE void sample_grid(struct layout layout, const struct wer_sampler *sampler,
             }
             store_ints(
                 out + row * WER_RUN + x,
-                close_texel(layout, on_rows ? upper : mix(layout, upper, lower, (ints){ 0 } + downs[row])));
+                close_texel(layout, on_rows ? upper : mix(layout, upper, lower, each(downs[row]))));
         }
     }
 }
@@ -269,6 +311,6 @@ KERNEL void run_SAMPLE_ROWS(const struct wer_instruction *instruction, const wer
     sample_grid_level(instruction, banks, (detail[0] >> 8) + 1, rows, coarser);
     for (int x = 0; x < rows * WER_RUN; x += LANES) {
         struct pair levels = { load_ints(out + x), load_ints(coarser + x) };
-        store_ints(out + x, close_texel(layout, mix_pair(layout, levels, weight_of(layout, (ints){ 0 } + detail[0]))));
+        store_ints(out + x, close_texel(layout, mix_pair(layout, levels, weight_of(layout, each(detail[0])))));
     }
 }

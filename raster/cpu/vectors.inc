@@ -31,6 +31,11 @@ INLINE floats all(float x)
     return NATIVE(set1_ps)(x);
 }
 
+INLINE ints each(int32_t x)
+{
+    return (ints)NATIVE(set1_epi32)(x);
+}
+
 INLINE ints lane_numbers(void)
 {
     static const int32_t numbers[WER_WIDEST] = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 };
