@@ -55,7 +55,7 @@ struct wer_rasteriser *wer_rasteriser_create(const struct wer_render_opts *opts,
     if (r->context.software && opts->plan != WER_PLAN_NAIVE && wer_best_kernels() &&
         !(r->runner.painter = wer_painter_create(wer_best_kernels())) && !wer_fail_memory(err))
         wer_rasteriser_destroy(&r);
-    else if (r->runner.painter)
+    else if ((r->textures.for_painter = r->runner.painter != NULL))
         r->planner.compiler = &r->runner.painter->compiler;
     return r;
 }

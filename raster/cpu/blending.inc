@@ -30,6 +30,7 @@ KERNEL void blend_bytes(const struct wer_stroke *stroke, enum wer_blend blend, e
     bool overwrites = blend == WER_BLEND_REPLACE && rule == WER_ALPHA_BLEND && !s.kept;
     for (int x = 0; x < s.count; x += LANES) {
         int count = WER_MIN(s.count - x, LANES);
+        __builtin_prefetch(s.to[0] + x + 2 * WER_RUN, 1);
         ints from = load_ints(s.from[0] + x), result = from;
         if (blend != WER_BLEND_REPLACE &&
             !lanes_set(blend == WER_BLEND_PREMULTIPLIED ? from : from & alpha_bits))

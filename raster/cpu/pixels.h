@@ -5,6 +5,11 @@
 #include "raster/cpu/kernels.h"
 #include "raster/plan/pool.h"
 
+static inline bool wer_painter_reads(const struct wer_target *target)
+{
+    return target->planes == WER_PLANES_COLOUR && target->format <= WER_RGBA16F && !target->volume;
+}
+
 static inline int wer_level_count(const struct wer_target *target)
 {
     return target->mipmapped ? target->top_level + 1 : 1;

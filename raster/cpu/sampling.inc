@@ -103,6 +103,7 @@ INLINE struct pair shuffle_pair(struct layout layout, const struct wer_level *le
                                 int row)
 {
     const uint8_t *at = level->pixels + (size_t)row * level->stride + c->first * layout.bytes;
+    __builtin_prefetch(at + 2 * WER_RUN * layout.bytes); // too many rows are read at once for the processor to follow
     ints low = load_texels(layout, at), high = load_texels(layout, at + LANES * layout.bytes);
     return (struct pair){ pick(low, high, c->in_window), pick(low, high, c->in_window + 1) };
 }

@@ -1,21 +1,58 @@
 #include "raster/gl/textures.h"
 
 #include "core/media/video.h"
+#include "raster/cpu/pixels.h"
+#include "raster/gl/transfer.h"
 #include "raster/plan/haze.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <xxhash.h>
 
-void wer_textures_rest(struct wer_textures *textures)
+enum { MOST_IDLE_BYTES = 128 << 20 };
+
+struct wer_loaded_view {
+    struct wer_target target;
+    int64_t last_plan; // that used it
+    bool present;
+};
+
+static void drop_decoded(struct wer_textures *textures)
 {
     wer_image_free(&textures->decoded);
     textures->decoded_level = NULL;
 }
 
+static size_t bytes_of(const struct wer_target *target)
+{
+    return wer_format_bytes(target->format, target->size[0], target->size[1]);
+}
+
+void wer_textures_rest(struct wer_textures *textures)
+{
+    struct wer_loaded_view *oldest = NULL;
+    size_t idle_bytes = 0;
+    textures->plans++;
+    for (int i = 0; i < textures->reduced.count; i++) {
+        struct wer_loaded_view *view = textures->reduced.items[i];
+        view->last_plan = view->target.used ? textures->plans : view->last_plan;
+        view->target.used = false;
+        if (!view->present || view->last_plan == textures->plans)
+            continue;
+        idle_bytes += bytes_of(&view->target);
+        oldest = oldest && oldest->last_plan < view->last_plan ? oldest : view;
+    }
+    if (oldest && idle_bytes > MOST_IDLE_BYTES) {
+        wer_gl_destroy_target(textures->gl, &oldest->target);
+        oldest->present = false;
+    }
+    drop_decoded(textures);
+}
+
 void wer_textures_free(struct wer_textures *textures)
 {
-    wer_textures_rest(textures);
+    drop_decoded(textures);
     wer_arena_free(&textures->arena);
 }
 
@@ -24,29 +61,47 @@ static bool decode_top(struct wer_textures *textures, const struct wer_view *vie
     const struct wer_tex_level *top = wer_tex_top_level(view->texture, view->page);
     if (textures->decoded_level == top)
         return true;
-    wer_textures_rest(textures);
+    drop_decoded(textures);
     if (!wer_tex_decode(view->texture, view->page, 0, &textures->decoded, err))
         return false;
     textures->decoded_level = top;
     return true;
 }
 
+static void describe(struct wer_textures *textures, struct wer_target *target, const struct wer_image *image, const int size[2])
+{
+    textures->bytes -= bytes_of(target); // an older version
+    target->size[0] = size[0];
+    target->size[1] = size[1];
+    target->format = image->format;
+    if (target->volume || target->version)
+        target->ranges = NULL;
+    else if (!target->ranges || memcmp(target->ranges->size, size, sizeof(target->size)) != 0)
+        target->ranges = wer_ranges_of_image(&textures->arena, image, size);
+    target->opaque = target->ranges ? target->ranges->whole.low[3] == 255 : wer_format_channels(image->format) < 4;
+}
+
 static void upload(struct wer_textures *textures, struct wer_target *target, int level,
                    const struct wer_image *image, const int size[2], int depth)
 {
-    if (level == 0) {
-        textures->bytes -=
-            wer_format_bytes(target->format, target->size[0], target->size[1]); // an older version
-        target->size[0] = size[0];
-        target->size[1] = size[1];
-        target->format = image->format;
-        target->ranges =
-            target->volume || target->version ? NULL : wer_ranges_of_image(&textures->arena, image, size);
-        target->opaque =
-            target->ranges ? target->ranges->whole.low[3] == 255 : wer_format_channels(image->format) < 4;
-    }
+    if (level == 0)
+        describe(textures, target, image, size);
     wer_gl_upload(textures->gl, target, level, image, size, depth);
     textures->bytes += wer_format_bytes(image->format, size[0], size[1]) * depth;
+}
+
+// For a view of one level, and of bytes.
+static bool store(struct wer_textures *textures, struct wer_target *target, const struct wer_image *image, const int size[2], struct wer_error *err)
+{
+    describe(textures, target, image, size);
+    if (!wer_make_room(target, err))
+        return false;
+    size_t row = wer_format_bytes(image->format, size[0], 1);
+    for (int y = 0; y < size[1]; y++)
+        memcpy(target->pixels + y * row, image->pixels + wer_format_bytes(image->format, image->width, y), row);
+    target->place = WER_IN_MEMORY;
+    textures->bytes += bytes_of(target);
+    return true;
 }
 
 static bool upload_stored(struct wer_textures *textures, const struct wer_view *view,
@@ -71,7 +126,7 @@ static bool upload_stored(struct wer_textures *textures, const struct wer_view *
         upload(textures, target, i, &image, size, 1);
         wer_image_free(&image);
     }
-    return true;
+    return !textures->for_painter || !wer_painter_reads(target) || wer_bring_to_memory(textures->gl, target, err);
 }
 
 static bool is_opaque_video(const struct wer_texture *texture)
@@ -95,25 +150,38 @@ static bool upload_view(struct wer_textures *textures, const struct wer_view *vi
             return false;
         source = &reduced;
     }
-    upload(textures, target, 0, source, (int[]){ view->axes[0].size, view->axes[1].size }, 1);
+    const int size[2] = { view->axes[0].size, view->axes[1].size };
+    bool ok = !textures->for_painter || store(textures, target, source, size, err);
+    if (!textures->for_painter)
+        upload(textures, target, 0, source, size, 1);
     wer_image_free(&reduced);
-    return true;
+    return ok;
+}
+
+static struct wer_loaded_view *find_view(struct wer_textures *textures, const struct wer_view *view)
+{
+    char key[17];
+    snprintf(key, sizeof(key), "%016" PRIx64, XXH3_64bits(view, sizeof(*view)));
+    struct wer_arena *arena = &textures->arena;
+    struct wer_loaded_view *found = wer_table_get(&textures->loaded, key);
+    if (found)
+        return found;
+    bool ok = (found = WER_NEW(arena, struct wer_loaded_view, 1)) && wer_arena_own(arena, wer_target_free_pixels, &found->target) &&
+              wer_table_set(&textures->loaded, arena, key, found) && (view->kind == WER_VIEW_STORED || wer_view_is_crop(view) || WER_APPEND(arena, &textures->reduced, found));
+    return ok ? found : NULL;
 }
 
 struct wer_target *wer_textures_load(void *user, const struct wer_view *view, struct wer_error *err)
 {
     struct wer_textures *textures = user;
-    char key[17];
-    snprintf(key, sizeof(key), "%016" PRIx64, XXH3_64bits(view, sizeof(*view)));
-    struct wer_target *target = wer_table_get(&textures->loaded, key);
-    if (target && target->version == view->texture->version)
-        return target;
-    if (!target && (!(target = WER_NEW(&textures->arena, struct wer_target, 1)) ||
-                    !wer_arena_own(&textures->arena, wer_target_free_pixels, target) ||
-                    !wer_table_set(&textures->loaded, &textures->arena, key, target))) {
-        (void)wer_fail_memory(err);
+    struct wer_loaded_view *loaded = find_view(textures, view);
+    if (!(loaded || wer_fail_memory(err)))
         return NULL;
-    }
+    struct wer_target *target = &loaded->target;
+    target->used = true;
+    if (loaded->present && target->version == view->texture->version)
+        return target;
+    loaded->present = true;
     target->version = view->texture->version;
     if (upload_view(textures, view, target, err)) {
         target->opaque |= is_opaque_video(view->texture);

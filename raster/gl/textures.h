@@ -5,12 +5,15 @@
 #include "raster/gl/storage.h"
 #include "raster/plan/view.h"
 
-// Zeroed, apart from `gl` and `diags`.
+// Zeroed, apart from `gl`, `diags` and `for_painter`.
 struct wer_textures {
     const struct wer_gl *gl;
     struct wer_diags *diags;
+    bool for_painter; // they go to its memory, and to GL only if that reads them
     struct wer_arena arena;
     struct wer_table loaded; // by a hash of the view
+    WER_LIST(struct wer_loaded_view *) reduced;
+    int64_t plans; // that have been made
     size_t bytes;
 
     // The last top level that was decoded, since layers that share a texture tend to be neighbours.
@@ -21,7 +24,8 @@ struct wer_textures {
 // A wer_texture_loader, whose `user` is a struct wer_textures.
 struct wer_target *wer_textures_load(void *user, const struct wer_view *view, struct wer_error *err);
 
-// Frees what only helps while more textures are about to be loaded.
+// Follows each plan. It frees what only helps while more textures are about to be loaded, and the reduced views
+// that have gone unused longest, which a zoom leaves behind.
 void wer_textures_rest(struct wer_textures *textures);
 
 // The GL objects go with their context.

@@ -5,6 +5,9 @@
 #define SLACK (1.0 / 256) // of a pixel: what a rasteriser cannot tell apart
 #define OVERSAMPLING 2
 
+// In an octave. The width of the filter takes finer steps than the size, or they would show during a zoom.
+enum { SIZE_STEPS = 8, FILTER_STEPS = 24 };
+
 #define FAR_OFF 1e7 // pixels
 
 static const struct wer_span authored_span = { .cells = WER_MAX_SIDE, .to = 1 };
@@ -59,9 +62,9 @@ static struct wer_span loose_span(const struct outline *outline, int axis, int r
 {
     double length = axis ? fmax(distance(outline, 0, 1), distance(outline, 2, 3))
                          : fmax(distance(outline, 0, 2), distance(outline, 1, 3));
-    double pixels = resolution / exp2(round(8 * log2(resolution / fmax(length, 1))) / 8);
-    return (struct wer_span){ .cells = (int)fmin(round(pixels * OVERSAMPLING), WER_MAX_SIDE),
-                              .pixels = (float)pixels,
+    double octaves = log2(resolution / fmax(length, 1)), sized = resolution / exp2(round(SIZE_STEPS * octaves) / SIZE_STEPS);
+    return (struct wer_span){ .cells = (int)fmin(round(sized * OVERSAMPLING), WER_MAX_SIDE),
+                              .pixels = (float)(resolution / exp2(round(FILTER_STEPS * octaves) / FILTER_STEPS)),
                               .to = 1 };
 }
 
@@ -192,7 +195,7 @@ struct wer_resample_axis wer_span_reduction(const struct wer_span *span, int acr
     // sampling that follows: 1/12 cancels its variance, and the rest, which was fitted on pictures with
     // detail in every octave, is for the coarseness of the source's own pixels.
     double density = across / (double)span->pixels;
-    axis.size = (int)fmax(round(limit / fmax(density / OVERSAMPLING, 1)), 1);
+    axis.size = (int)fmax(round(limit / fmax(span->exact ? density / OVERSAMPLING : (double)across / span->cells, 1)), 1);
     axis.filter = (float)fmax(density, 1);
     double step = (double)limit / axis.size;
     axis.boost = (float)((1.0 / 12 + 0.27 / (step * step)) * fmin(axis.filter - 1, 1));
