@@ -30,8 +30,10 @@ static void compare_plans(struct wer_render_opts opts, struct agreement *worst)
     struct shot full = shoot_path(path, &opts, NULL);
     struct wer_difference difference = wer_compare(&fast.picture, &full.picture);
     double sharpness = wer_sharpness(&full.picture);
-    *worst = (struct agreement){ WER_MAX(worst->max, difference.max), fmax(worst->mad, difference.mad), fmax(worst->tile, difference.worst_tile_mad),
-                                 fmax(worst->sharpness, 100 * fabs(wer_sharpness(&fast.picture) - sharpness) / fmax(sharpness, 1e-9)) };
+    *worst = (struct agreement){ WER_MAX(worst->max, difference.max), fmax(worst->mad, difference.mad),
+                                 fmax(worst->tile, difference.worst_tile_mad),
+                                 fmax(worst->sharpness, 100 * fabs(wer_sharpness(&fast.picture) - sharpness) /
+                                                            fmax(sharpness, 1e-9)) };
 }
 
 // A first frame, and then frames deep into runs, at three shapes and sizes.
@@ -81,8 +83,8 @@ static void check_wallpaper(void **state)
     struct wer_difference difference = wer_compare(&fast.picture, &reduced);
     printf("%-22s largest difference: start %d, OSMesa %d, full %d (MAD %.3f, tile %.2f, sharpness %.2f%%); "
            "from naive reduced: MAD %5.2f, worst tile %5.2f at %d,%d\n",
-           basename(TEXT("%s", path)), start, backend, plans.max, plans.mad, plans.tile, plans.sharpness, difference.mad, difference.worst_tile_mad,
-           difference.worst_tile_x, difference.worst_tile_y);
+           basename(TEXT("%s", path)), start, backend, plans.max, plans.mad, plans.tile, plans.sharpness,
+           difference.mad, difference.worst_tile_mad, difference.worst_tile_x, difference.worst_tile_y);
     assert_int_equal(start, 0);
     assert_in_range(backend, 0, 1);
     assert_in_range(plans.max, 0, 2);

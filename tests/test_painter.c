@@ -13,10 +13,15 @@ static void put_smooth_image(const char *name, int width, int height, int flags)
     uint8_t *pixels = noise_pixels(width, height);
     for (int i = 0; i < 4 * width * height; i++) {
         int x = i / 4 % width, y = i / 4 / width, c = i % 4;
-        pixels[i] = (uint8_t)(128 + 120 * sin(2 * M_PI * x * (c + 1) / width) * cos(2 * M_PI * y * (4 - c) / height));
+        pixels[i] =
+            (uint8_t)(128 + 120 * sin(2 * M_PI * x * (c + 1) / width) * cos(2 * M_PI * y * (4 - c) / height));
     }
     put_image(name, width, height, pixels);
-    put_tex(name, &(struct tex){ .container = 3, .flags = flags, .width = width, .height = height, .pages = { { pixels, (size_t)4 * width * height } } });
+    put_tex(name, &(struct tex){ .container = 3,
+                                 .flags = flags,
+                                 .width = width,
+                                 .height = height,
+                                 .pages = { { pixels, (size_t)4 * width * height } } });
 }
 
 // At the scene's own size the full plan has nothing to reduce, so only who draws it differs.
@@ -48,21 +53,28 @@ static void shaders_give_what_gl_does(void **state)
         "c.rgb = vec3(pow(c.r, 2.2), pow(c.g - 0.5, 3) + 0.5, exp(-3 * c.b) * log(1 + c.a))",
         "c.rgb = vec3(smoothstep(0.8, 0.2, c.r), tan(c.g), (c.b * 5 - 2) % 1.5 / 3 + 0.5)",
         "c.rgb = normalize(cross(c.rgb + 0.1, reflect(c.gba, vec3(0, 1, 0)))) * 0.5 + distance(uv, c.xy)",
-        "c.rgb = mul(c.rgb, mul(mat3(c.a, 0.1, 0.2, 0.3, uv.x, 0, 0, 0.4, 0.5), transpose(mat3(1, 0.2, 0, 0, 1, 0, 0.3, 0, 1))))",
-        "if (c.r > 0.5) { if (c.g < 0.4) { gl_FragColor = c.abgr; return; } c.b = 0; } else if (any(c.gb > 0.8)) c.r = 1",
+        "c.rgb = mul(c.rgb, mul(mat3(c.a, 0.1, 0.2, 0.3, uv.x, 0, 0, 0.4, 0.5), transpose(mat3(1, 0.2, 0, 0, "
+        "1, 0, 0.3, 0, 1))))",
+        "if (c.r > 0.5) { if (c.g < 0.4) { gl_FragColor = c.abgr; return; } c.b = 0; } else if (any(c.gb > "
+        "0.8)) c.r = 1",
         "for (int i = 0; i < 5; i++) { if (c[i % 4] > 0.7) continue; c.r += 0.05 * i; }",
         "float w[3] = { 0.2, c.a, 0.5 }; for (int i = 0; i < 3; i++) c[i] *= w[2 - i]",
         "switch (int(uv.x * 3)) { case 0: c.r = 0; break; case 1: c.g = 1; default: c.b = 0.5; }",
-        "c.r = g_Table[int(uv.x * 3)].y; c.g = ceil(c.g * 4) / 4 * sign(c.b - 0.3); c.b = round(uv.y * 3) / 3",
+        "c.r = g_Table[int(uv.x * 3)].y; c.g = ceil(c.g * 4) / 4 * sign(c.b - 0.3); c.b = round(uv.y * 3) / "
+        "3",
         "if (c.r > 0.6) discard; c.gb = gl_FragCoord.xy / 256 + 20 * vec2(ddx(uv.x), ddy(uv.y))",
         "for (int i = 0; i < 20; i++) { if (c.r > 0.8) break; c.rg += 0.03; }", // which it leaves to GL
     };
     put_smooth_image("i", WIDTH, HEIGHT, WER_TEX_CLAMP);
     put_smooth_image("tiled", 64, 32, 0);
     for (int i = 0; i < WER_COUNT(bodies); i++) {
-        put_effect("e", NULL, TEXT(FRAGMENT_INPUTS "uniform sampler2D g_Texture1; // {\"default\":\"tiled\"}\n"
-                                   "uniform vec2 g_Table[3]; // {\"material\":\"t\",\"default\":\"0 0.2 0 0.9 0 0.5\"}\n"
-                                   "void main() { vec2 uv = v_TexCoord; vec4 c = texSample2D(g_Texture0, uv); %s; gl_FragColor = c; }", bodies[i]));
+        put_effect("e", NULL,
+                   TEXT(FRAGMENT_INPUTS
+                        "uniform sampler2D g_Texture1; // {\"default\":\"tiled\"}\n"
+                        "uniform vec2 g_Table[3]; // {\"material\":\"t\",\"default\":\"0 0.2 0 0.9 0 0.5\"}\n"
+                        "void main() { vec2 uv = v_TexCoord; vec4 c = texSample2D(g_Texture0, uv); %s; "
+                        "gl_FragColor = c; }",
+                        bodies[i]));
         put_scene(WIDTH, HEIGHT, i % 3 ? "" : "'bloom': true, 'hdr': true",
                   "{'image': 'models/i.json', 'origin': '100 60', 'effects': [{'file': 'effects/e.json'}]}");
         compare_with_gl(bodies[i], 0.25, 2);
@@ -81,19 +93,25 @@ static void shapes_cover_what_gl_does(void **state)
     put_smooth_image("i", 64, 32, WER_TEX_CLAMP);
     for (int rope = 0; rope < 2; rope++) {
         const char *name = rope ? "rope" : "sprite";
-        put_particles(name, TEXT("'emitter': [{'name': 'boxrandom', 'rate': 0, 'instantaneous': %d, 'distancemax': '110 70 0'}], 'renderer': [{'name': '%s'}],"
-                                 "'initializer': [{'name': 'sizerandom', 'min': 1, 'max': 40}, {'name': 'colorrandom'}, {'name': 'rotationrandom'}," FIXED("lifetimerandom", 2) "]", rope ? 9 : 300, name));
+        put_particles(name, TEXT("'emitter': [{'name': 'boxrandom', 'rate': 0, 'instantaneous': %d, "
+                                 "'distancemax': '110 70 0'}], 'renderer': [{'name': '%s'}],"
+                                 "'initializer': [{'name': 'sizerandom', 'min': 1, 'max': 40}, {'name': "
+                                 "'colorrandom'}, {'name': 'rotationrandom'}," FIXED("lifetimerandom", 2) "]",
+                                 rope ? 9 : 300, name));
     }
     for (int i = 0; i < 2 * WER_COUNT(layers); i++) {
-        put_material("white", TEXT("'shader': 'genericparticle', 'blending': '%s', 'textures': ['i']", i % 2 ? "additive" : "translucent"));
-        put_scene(WIDTH, HEIGHT, i % 2 ? "'bloom': true, 'hdr': true" : "", TEXT("{%s, 'origin': '100 60 0'}", layers[i / 2]));
+        put_material("white", TEXT("'shader': 'genericparticle', 'blending': '%s', 'textures': ['i']",
+                                   i % 2 ? "additive" : "translucent"));
+        put_scene(WIDTH, HEIGHT, i % 2 ? "'bloom': true, 'hdr': true" : "",
+                  TEXT("{%s, 'origin': '100 60 0'}", layers[i / 2]));
         compare_with_gl(layers[i / 2], 0.25, 2);
     }
 }
 
 enum { OUT = WER_OPERANDS };
 
-static void run_kernel(const struct wer_kernels *kernels, enum wer_op op, const void *data, float bank[OUT + 1][WER_BATCH])
+static void run_kernel(const struct wer_kernels *kernels, enum wer_op op, const void *data,
+                       float bank[OUT + 1][WER_BATCH])
 {
     struct wer_instruction instruction = { .out = { WER_BY_PIXEL, OUT * WER_BATCH }, .data = data };
     for (int i = 0; i < WER_OPERANDS; i++)
@@ -107,7 +125,10 @@ static void functions_match_the_c_library(void **state)
     const struct {
         enum wer_op op;
         double (*exact)(double), from, to;
-    } cases[] = { { WER_OP_SIN, sin, -2000, 2000 }, { WER_OP_COS, cos, -9, 9 }, { WER_OP_EXP2, exp2, -30, 30 }, { WER_OP_LOG2, log2, 1e-3, 5 } };
+    } cases[] = { { WER_OP_SIN, sin, -2000, 2000 },
+                  { WER_OP_COS, cos, -9, 9 },
+                  { WER_OP_EXP2, exp2, -30, 30 },
+                  { WER_OP_LOG2, log2, 1e-3, 5 } };
     static float bank[OUT + 1][WER_BATCH];
     if (!wer_best_kernels())
         skip();
@@ -116,7 +137,8 @@ static void functions_match_the_c_library(void **state)
             bank[0][n] = (float)(cases[i].from + (cases[i].to - cases[i].from) * n / WER_BATCH);
         run_kernel(wer_best_kernels(), cases[i].op, NULL, bank);
         for (int n = 0; n < WER_BATCH; n++)
-            ASSERT_NEAR(bank[OUT][n], cases[i].exact(bank[0][n]), 5e-7 * fmax(fabs(cases[i].exact(bank[0][n])), 1));
+            ASSERT_NEAR(bank[OUT][n], cases[i].exact(bank[0][n]),
+                        5e-7 * fmax(fabs(cases[i].exact(bank[0][n])), 1));
     }
 }
 
@@ -124,22 +146,31 @@ static void functions_match_the_c_library(void **state)
 static void fill_operands(float bank[OUT + 1][WER_BATCH], uint64_t *stream, bool wild)
 {
     for (int i = 0; i < WER_OPERANDS; i++) {
-        float start = wer_random_unit(stream) * 2 - 0.5f, step = wer_random_unit(stream) * (i == 0 ? 0.02f : 0.002f);
+        float start = wer_random_unit(stream) * 2 - 0.5f,
+              step = wer_random_unit(stream) * (i == 0 ? 0.02f : 0.002f);
         for (int n = 0; n < WER_BATCH; n++)
-            bank[i][n] = !wild ? start + step * (float)n : n % 97 == i ? (n % 2 ? NAN : INFINITY) : wer_random_unit(stream) * 6 - 2;
+            bank[i][n] = !wild         ? start + step * (float)n
+                         : n % 97 == i ? (n % 2 ? NAN : INFINITY)
+                                       : wer_random_unit(stream) * 6 - 2;
     }
 }
 
 static struct wer_sampler random_sampler(int kind)
 {
-    struct wer_sampler sampler = { .level_count = kind & 1 ? 3 : 1, .nearest = kind & 2, .repeat = kind & 4, .halves = kind / 8 == 3, .texel_bytes = 1 << WER_MIN(kind / 8, 2) };
+    struct wer_sampler sampler = { .level_count = kind & 1 ? 3 : 1,
+                                   .nearest = kind & 2,
+                                   .repeat = kind & 4,
+                                   .halves = kind / 8 == 3,
+                                   .texel_bytes = 1 << WER_MIN(kind / 8, 2) };
     for (int i = 0; i < sampler.level_count; i++) {
         uint8_t *pixels = noise_pixels(200, 60);
         for (int n = 0; sampler.halves && n < 200 * 60 * 2; n++)
             pixels[2 * n + 1] &= 0x3f;
         pixels = i ? sampler.levels[0].pixels + 100 * i : pixels;
         sampler.level_offsets[i] = 100 * i;
-        sampler.levels[i] = (struct wer_level){ pixels, { 90 >> i, 50 >> i }, (90 >> i) * (sampler.halves ? 8 : sampler.texel_bytes) };
+        sampler.levels[i] = (struct wer_level){ pixels,
+                                                { 90 >> i, 50 >> i },
+                                                (90 >> i) * (sampler.halves ? 8 : sampler.texel_bytes) };
     }
     return sampler;
 }
@@ -163,7 +194,8 @@ static void every_width_gives_the_same_bits(void **state)
             run_kernel(widths[1], op, &sampler, bank);
             size_t bytes = op >= WER_OP_SAMPLE ? (size_t)sampler.texel_bytes : sizeof(float);
             for (int n = 0; n < WER_BATCH; n++)
-                if (!wer_same_bytes(&narrow[n], &bank[OUT][n], bytes) && !(op < WER_OP_PACK_BYTES && isnan(narrow[n]) && isnan(bank[OUT][n])))
+                if (!wer_same_bytes(&narrow[n], &bank[OUT][n], bytes) &&
+                    !(op < WER_OP_PACK_BYTES && isnan(narrow[n]) && isnan(bank[OUT][n])))
                     fail_msg("operation %d differs in round %d", op, round);
         }
     }
@@ -173,7 +205,10 @@ static void every_width_gives_the_same_bits(void **state)
             pixels[i] &= 0x3bff3bff;
         for (int i = 0; i < 2; i++) {
             memcpy(results[i], pixels + 100, sizeof(results[i]));
-            widths[i]->blend[mode / 16](&(struct wer_stroke){ { results[i][0], results[i][1] }, { pixels, pixels + 50 }, .count = 43 }, mode % 4, mode / 4 % 4);
+            widths[i]->blend[mode / 16](&(struct wer_stroke){ { results[i][0], results[i][1] },
+                                                              { pixels, pixels + 50 },
+                                                              .count = 43 },
+                                        mode % 4, mode / 4 % 4);
         }
         assert_memory_equal(results[0], results[1], sizeof(results[0]));
     }

@@ -80,7 +80,8 @@ static void sample_clear(void *user, int slot, const int uv[2], int detail, int 
         return;
     texel[wer_format_channels(reader->step->sources[0]->recipe.format) - 1] = WER_ZERO;
     const struct wer_node *u = &reader->code->nodes[uv[0]], *v = &reader->code->nodes[uv[1]];
-    if (u->op != WER_OP_INPUT || v->op != WER_OP_INPUT || detail != WER_NONE || fragment->trimmed_samples == WER_MOST_TRIMMED_SAMPLES) {
+    if (u->op != WER_OP_INPUT || v->op != WER_OP_INPUT || detail != WER_NONE ||
+        fragment->trimmed_samples == WER_MOST_TRIMMED_SAMPLES) {
         reader->unfollowed_samples++;
         return;
     }
@@ -188,7 +189,8 @@ bool wer_compile_fragment(struct wer_cpu_compiler *compiler, struct wer_arena *a
                           struct wer_fragment *fragment)
 {
     struct wer_code *code = &compiler->code;
-    struct reader reader = { code, step, wer_arena_alloc(arena, WER_SLOTS, sizeof(*reader.samplers)), .fragment = fragment };
+    struct reader reader = { code, step, wer_arena_alloc(arena, WER_SLOTS, sizeof(*reader.samplers)),
+                             .fragment = fragment };
     if (!reader.samplers)
         return false;
     bool draws = step->recipe.kind == WER_STEP_DRAW;

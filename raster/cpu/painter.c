@@ -47,7 +47,10 @@ bool wer_painter_takes(const struct wer_step *step)
                  wer_format_channels(recipe->format) == 4;
     for (int i = 0; takes && i < WER_SOURCES; i++) {
         const struct wer_step *source = step->sources[i];
-        takes = !source || wer_painter_reads(source->target ? source->target : &(struct wer_target){ .format = source->recipe.format, .planes = source->recipe.planes });
+        takes = !source ||
+                wer_painter_reads(source->target ? source->target
+                                                 : &(struct wer_target){ .format = source->recipe.format,
+                                                                         .planes = source->recipe.planes });
     }
     return takes;
 }

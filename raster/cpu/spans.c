@@ -109,12 +109,15 @@ static void add_span(struct batch *batch, int shape, int y, const int span[2])
 static struct wer_trimmer make_trimmer(const struct wer_canvas *canvas, const struct wer_shape *shape)
 {
     const struct wer_fragment *fragment = &canvas->fragment;
-    struct wer_trimmer trimmer = { .samples = shape->rect[2] - shape->rect[0] < LEAST_TRIMMED_WIDTH ? 0 : fragment->trimmed_samples };
+    struct wer_trimmer trimmer = { .samples = shape->rect[2] - shape->rect[0] < LEAST_TRIMMED_WIDTH
+                                                  ? 0
+                                                  : fragment->trimmed_samples };
     if (trimmer.samples == 0)
         return trimmer;
     trimmer.texture = canvas->step->sources[0]->target;
     for (int i = 0; i < 2 * trimmer.samples; i++)
-        trimmer.coordinates[i / 2][i % 2] = wer_shape_plane(canvas->shapes, shape, fragment->trimmed_ports[i / 2][i % 2], (int[]){ 0, 0 });
+        trimmer.coordinates[i / 2][i % 2] =
+            wer_shape_plane(canvas->shapes, shape, fragment->trimmed_ports[i / 2][i % 2], (int[]){ 0, 0 });
     wer_trimmer_start(&trimmer, canvas->step->recipe.sampling[0].mipmapped);
     return trimmer;
 }
@@ -134,7 +137,8 @@ void wer_spans_shade(const struct wer_canvas *canvas, float *bank, const int rec
             wer_outline_span(&outline, y, span);
             if (trimmer.samples > 0)
                 wer_trim_span(&trimmer, y, span);
-            add_span(&batch, canvas->strip_shapes[i], y, (int[]){ WER_MAX(span[0], rect[0]), WER_MIN(span[1], rect[2]) });
+            add_span(&batch, canvas->strip_shapes[i], y,
+                     (int[]){ WER_MAX(span[0], rect[0]), WER_MIN(span[1], rect[2]) });
         }
     }
     flush(&batch);

@@ -20,7 +20,8 @@ static void sweep(uint8_t *map, int columns, int rows, int direction)
         const uint8_t *before = map + (size_t)((y - direction + rows) % rows) * columns;
         for (int m = 0, x = direction > 0 ? 0 : columns - 1; m < columns; m++, x += direction) {
             int left = x > 0 ? x - 1 : columns - 1, right = x + 1 < columns ? x + 1 : 0;
-            int nearest = WER_MIN(WER_MIN(before[left], before[x]), WER_MIN(before[right], row[direction > 0 ? left : right]));
+            int nearest = WER_MIN(WER_MIN(before[left], before[x]),
+                                  WER_MIN(before[right], row[direction > 0 ? left : right]));
             row[x] = WER_MIN(row[x], nearest + 1);
         }
     }
@@ -28,7 +29,8 @@ static void sweep(uint8_t *map, int columns, int rows, int direction)
 
 bool wer_map_clearance(struct wer_target *texture)
 {
-    size_t columns = cells_along(texture->size[0]), rows = cells_along(texture->size[1]), bytes = wer_format_channels(texture->format);
+    size_t columns = cells_along(texture->size[0]), rows = cells_along(texture->size[1]),
+           bytes = wer_format_channels(texture->format);
     if (texture->clearance)
         return true;
     uint8_t *map = texture->clearance = malloc(columns * rows);
@@ -50,7 +52,8 @@ void wer_trimmer_start(struct wer_trimmer *trimmer, bool mipmapped)
     for (int i = 0; i < 2 * trimmer->samples; i++) {
         struct wer_plane *plane = &trimmer->coordinates[i / 2][i % 2];
         float side = (float)trimmer->texture->size[i % 2];
-        *plane = (struct wer_plane){ plane->value * side, { plane->slopes[0] * side, plane->slopes[1] * side } };
+        *plane =
+            (struct wer_plane){ plane->value * side, { plane->slopes[0] * side, plane->slopes[1] * side } };
         steepest = fmaxf(steepest, fabsf(plane->slopes[0]));
         for (int axis = 0; axis < 2; axis++)
             squares[axis] = fmaxf(squares[axis], 2 * plane->slopes[axis] * plane->slopes[axis]);

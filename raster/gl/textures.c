@@ -68,7 +68,8 @@ static bool decode_top(struct wer_textures *textures, const struct wer_view *vie
     return true;
 }
 
-static void describe(struct wer_textures *textures, struct wer_target *target, const struct wer_image *image, const int size[2])
+static void describe(struct wer_textures *textures, struct wer_target *target, const struct wer_image *image,
+                     const int size[2])
 {
     textures->bytes -= bytes_of(target); // an older version
     target->size[0] = size[0];
@@ -78,7 +79,8 @@ static void describe(struct wer_textures *textures, struct wer_target *target, c
         target->ranges = NULL;
     else if (!target->ranges || memcmp(target->ranges->size, size, sizeof(target->size)) != 0)
         target->ranges = wer_ranges_of_image(&textures->arena, image, size);
-    target->opaque = target->ranges ? target->ranges->whole.low[3] == 255 : wer_format_channels(image->format) < 4;
+    target->opaque =
+        target->ranges ? target->ranges->whole.low[3] == 255 : wer_format_channels(image->format) < 4;
 }
 
 static void upload(struct wer_textures *textures, struct wer_target *target, int level,
@@ -91,14 +93,16 @@ static void upload(struct wer_textures *textures, struct wer_target *target, int
 }
 
 // For a view of one level, and of bytes.
-static bool store(struct wer_textures *textures, struct wer_target *target, const struct wer_image *image, const int size[2], struct wer_error *err)
+static bool store(struct wer_textures *textures, struct wer_target *target, const struct wer_image *image,
+                  const int size[2], struct wer_error *err)
 {
     describe(textures, target, image, size);
     if (!wer_make_room(target, err))
         return false;
     size_t row = wer_format_bytes(image->format, size[0], 1);
     for (int y = 0; y < size[1]; y++)
-        memcpy(target->pixels + y * row, image->pixels + wer_format_bytes(image->format, image->width, y), row);
+        memcpy(target->pixels + y * row, image->pixels + wer_format_bytes(image->format, image->width, y),
+               row);
     target->place = WER_IN_MEMORY;
     textures->bytes += bytes_of(target);
     return true;
@@ -126,7 +130,8 @@ static bool upload_stored(struct wer_textures *textures, const struct wer_view *
         upload(textures, target, i, &image, size, 1);
         wer_image_free(&image);
     }
-    return !textures->for_painter || !wer_painter_reads(target) || wer_bring_to_memory(textures->gl, target, err);
+    return !textures->for_painter || !wer_painter_reads(target) ||
+           wer_bring_to_memory(textures->gl, target, err);
 }
 
 static bool is_opaque_video(const struct wer_texture *texture)
@@ -166,8 +171,11 @@ static struct wer_loaded_view *find_view(struct wer_textures *textures, const st
     struct wer_loaded_view *found = wer_table_get(&textures->loaded, key);
     if (found)
         return found;
-    bool ok = (found = WER_NEW(arena, struct wer_loaded_view, 1)) && wer_arena_own(arena, wer_target_free_pixels, &found->target) &&
-              wer_table_set(&textures->loaded, arena, key, found) && (view->kind == WER_VIEW_STORED || wer_view_is_crop(view) || WER_APPEND(arena, &textures->reduced, found));
+    bool ok = (found = WER_NEW(arena, struct wer_loaded_view, 1)) &&
+              wer_arena_own(arena, wer_target_free_pixels, &found->target) &&
+              wer_table_set(&textures->loaded, arena, key, found) &&
+              (view->kind == WER_VIEW_STORED || wer_view_is_crop(view) ||
+               WER_APPEND(arena, &textures->reduced, found));
     return ok ? found : NULL;
 }
 

@@ -24,8 +24,8 @@ struct wer_textures {
 // A wer_texture_loader, whose `user` is a struct wer_textures.
 struct wer_target *wer_textures_load(void *user, const struct wer_view *view, struct wer_error *err);
 
-// Follows each plan. It frees what only helps while more textures are about to be loaded, and the reduced views
-// that have gone unused longest, which a zoom leaves behind.
+// Follows each plan. It frees what only helps while more textures are about to be loaded, and the reduced
+// views that have gone unused longest, which a zoom leaves behind.
 void wer_textures_rest(struct wer_textures *textures);
 
 // The GL objects go with their context.

@@ -62,9 +62,11 @@ static struct wer_span loose_span(const struct outline *outline, int axis, int r
 {
     double length = axis ? fmax(distance(outline, 0, 1), distance(outline, 2, 3))
                          : fmax(distance(outline, 0, 2), distance(outline, 1, 3));
-    double octaves = log2(resolution / fmax(length, 1)), sized = resolution / exp2(round(SIZE_STEPS * octaves) / SIZE_STEPS);
+    double octaves = log2(resolution / fmax(length, 1)),
+           sized = resolution / exp2(round(SIZE_STEPS * octaves) / SIZE_STEPS);
     return (struct wer_span){ .cells = (int)fmin(round(sized * OVERSAMPLING), WER_MAX_SIDE),
-                              .pixels = (float)(resolution / exp2(round(FILTER_STEPS * octaves) / FILTER_STEPS)),
+                              .pixels =
+                                  (float)(resolution / exp2(round(FILTER_STEPS * octaves) / FILTER_STEPS)),
                               .to = 1 };
 }
 
@@ -195,7 +197,8 @@ struct wer_resample_axis wer_span_reduction(const struct wer_span *span, int acr
     // sampling that follows: 1/12 cancels its variance, and the rest, which was fitted on pictures with
     // detail in every octave, is for the coarseness of the source's own pixels.
     double density = across / (double)span->pixels;
-    axis.size = (int)fmax(round(limit / fmax(span->exact ? density / OVERSAMPLING : (double)across / span->cells, 1)), 1);
+    axis.size = (int)fmax(
+        round(limit / fmax(span->exact ? density / OVERSAMPLING : (double)across / span->cells, 1)), 1);
     axis.filter = (float)fmax(density, 1);
     double step = (double)limit / axis.size;
     axis.boost = (float)((1.0 / 12 + 0.27 / (step * step)) * fmin(axis.filter - 1, 1));

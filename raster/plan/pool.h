@@ -26,7 +26,7 @@ struct wer_target {
     bool opaque;                     // of a loaded texture: its alpha is 1 throughout
     uint64_t version;                // and that of its pixels
     float rim;                       // and wer_find_rim() of it
-    uint8_t *clearance; // and wer_map_clearance() of it, from malloc(); or NULL
+    uint8_t *clearance;              // and wer_map_clearance() of it, from malloc(); or NULL
     const struct wer_ranges *ranges; // of its top level, or NULL
 
     bool pooled; // else it is a loaded texture, and must not be drawn on

@@ -124,9 +124,8 @@ static struct wer_cell background_of(const struct wer_step *step, int index)
     return cell;
 }
 
-static void survey_tile(const struct wer_step *step,
-                        const struct proof *proof, const struct tile *tile, const int square[4],
-                        struct wer_tile *out)
+static void survey_tile(const struct wer_step *step, const struct proof *proof, const struct tile *tile,
+                        const int square[4], struct wer_tile *out)
 {
     bool passes_on =
         tile->action != WER_ACTION_SHADE && step->sources[tile->slot]->recipe.format == step->recipe.format;
