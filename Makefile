@@ -3,26 +3,19 @@
 # make               build build/werender
 # make lint          formatting, static analysis and a strict compile
 # make bench         time each scene of LIBRARY under each plan, then each of bench/features
-# make check-corpus  compare the plans and backends on each scene of LIBRARY
-# make check-faults  put faults into each scene of LIBRARY, and see that regress catches them
-# make check-alarms  see that regress raises no false alarm over LIBRARY; MESA=PREFIX adds another Mesa
-# make sanitize      run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
-# make fuzz          fuzz each of PARSERS for FUZZ_SECONDS
-# make check-mutants render MUTANTS damaged copies of LIBRARY's packages under the sanitizers
-# make check-machine fail every allocation and write of a small render in turn
-# make goldens       approve the present pictures of examples/ as those that the tests expect
+# make install       install under PREFIX and DESTDIR; also `make uninstall` and `make deb`
+# make showcase      render the README's clips
+#
+# mk/checks.mk has the checks that take longer.
 
 SHELL := bash
 BUILD ?= build
 LIBRARY ?= $(firstword $(wildcard ../shared/corpus/scenes) examples)
 CFLAGS ?= -O3 -g
-PARSERS ?= package texture picture model scene shader shot golden
-FUZZ_SECONDS ?= 600
-MUTANTS ?= 2000
-SANITIZED := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=undefined
 
 # Without contraction, arithmetic gives the same bits on every CPU.
-LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I. -Iinclude -pthread -ffp-contract=off -fno-math-errno
+LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I. -Iinclude -pthread -ffp-contract=off -fno-math-errno \
+    -fPIC -fno-semantic-interposition
 LANGUAGE += $(addprefix -isystem /usr/include/,freetype2 harfbuzz webkitgtk-4.1)
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef -Wpointer-arith \
     -Wfloat-conversion -Wwrite-strings
@@ -37,19 +30,19 @@ LIBRARY_SOURCES := $(sort $(shell find core raster encode golden -name '*.c'))
 CLI_SOURCES := $(wildcard cli/*.c)
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 TEST_SOURCES := $(wildcard tests/*.c)
-SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) $(SUPPORT_SOURCES) $(TEST_SOURCES) tests/fuzz/fuzzer.c
+SOURCES := $(LIBRARY_SOURCES) $(CLI_SOURCES) $(SUPPORT_SOURCES) $(TEST_SOURCES) tests/fuzz/fuzzer.c \
+    cli/manual/main.c $(wildcard examples/programs/*.c)
 HEADERS := $(shell find cli core raster encode golden include tests -name '*.h')
 FRAGMENTS := $(shell find raster -name '*.inc')
 SCRIPTS := .ci/run $(wildcard tests/support/*.sh) $(shell grep -lrs '^\#!/usr/bin/env bash' scripts tests bench)
 TESTS := $(patsubst %.c,$(BUILD)/%,$(filter tests/test_%,$(TEST_SOURCES)))
 
-COMMA := ,
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(BUILD)/assets.o
 # Packages must be there before make looks at any source, so these targets build in a second run.
 again = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: all demo test lint lint-files bench check-corpus check-faults check-alarms goldens format clean \
-    sanitize fuzz check-mutants check-machine
+.PHONY: all demo test lint lint-files bench showcase format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -63,7 +56,7 @@ demo:
 
 test:
 	@scripts/install-packages build test
-	@+$(again) all $(TESTS)
+	@+$(again) installable $(TESTS)
 	@WERENDER=$(BUILD)/werender tests/run $(TESTS) $(wildcard tests/test_cli*)
 
 lint:
@@ -85,43 +78,10 @@ bench:
 	@set -e; for feature in bench/features/*; do $$feature $(BUILD)/werender; done
 	@bench/nightly $(BUILD)/werender $(LIBRARY)
 
-check-corpus:
-	@scripts/install-packages build test
-	@+$(again) $(BUILD)/tests/check_corpus
-	@set -o pipefail; $(BUILD)/tests/check_corpus $(addsuffix /*/,$(LIBRARY)) | grep -vE '^(1\.\.|ok |# ok)|SKIP'
-
-check-faults:
-	@scripts/install-packages build test
-	@+$(again) all $(BUILD)/tests/spoil
-	@scripts/check-faults $(BUILD)/werender $(BUILD)/tests/spoil $(LIBRARY)
-
-check-alarms:
-	@scripts/install-packages build test
+showcase:
+	@scripts/install-packages build
 	@+$(again) all
-	@scripts/check-alarms $(BUILD)/werender $(LIBRARY) $(MESA)
-
-# Drivers and JavaScriptCore keep memory until the process ends, so leaks are left to the fuzzer.
-sanitize:
-	@+ASAN_OPTIONS=detect_leaks=0 $(again) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZED)' test
-
-fuzz:
-	@scripts/install-packages build test fuzz
-	@+$(again) $(TESTS)
-	@+$(again) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZED) -fsanitize=fuzzer-no-link' $(BUILD)/fuzz/fuzzer
-	@tests/fuzz/run $(BUILD)/fuzz/fuzzer $(FUZZ_SECONDS) '$(PARSERS)' $(TESTS)
-
-check-mutants:
-	@scripts/install-packages build test
-	@+$(again) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZED)' all $(BUILD)/sanitized/tests/mutate
-	@tests/check_mutants $(BUILD)/sanitized 1 $(MUTANTS) $(wildcard $(addsuffix /*/*.pkg,$(LIBRARY)))
-
-check-machine:
-	@scripts/install-packages build test
-	@+$(again) $(BUILD)/tests/test_failing_machine
-	@WERENDER_EVERY_FAULT=1 $(BUILD)/tests/test_failing_machine
-
-goldens: all
-	@scripts/regress-examples $(BUILD)/werender $(BUILD)/report --update
+	@scripts/showcase $(BUILD)/werender
 
 format:
 	@clang-format -i $(SOURCES) $(HEADERS) $(FRAGMENTS)
@@ -137,14 +97,7 @@ $(BUILD)/tests/%: $(BUILD)/tests/%.o $(call objects,$(SUPPORT_SOURCES)) $(BUILD)
 	@echo "link $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) -lcmocka
 
-$(BUILD)/tests/test_failing_machine: LDFLAGS += $(addprefix -Wl$(COMMA)--wrap=,malloc calloc realloc reallocarray \
-    aligned_alloc strdup strndup vasprintf open_memstream tsearch fopen fflush rename)
-
-$(BUILD)/fuzzer: $(call objects,tests/fuzz/fuzzer.c tests/support/parsers.c) $(BUILD)/libwerender.a
-	@echo "link $@"
-	@$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
-
-$(BUILD)/libwerender.a: $(call objects,$(LIBRARY_SOURCES)) $(BUILD)/assets.o
+$(BUILD)/libwerender.a: $(LIBRARY_OBJECTS)
 	@rm -f $@
 	@$(AR) rcsP $@ $^
 
@@ -171,5 +124,7 @@ $(BUILD)/lint/%.h.ok: %.h $(HEADERS)
 	@mkdir -p $(@D)
 	@echo '#include "$<"' | $(CC) $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only -x c -
 	@touch $@
+
+include mk/checks.mk mk/install.mk
 
 -include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES))

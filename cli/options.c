@@ -61,14 +61,11 @@ static const struct choice other_options[] = {
     { 0 },
 };
 
-enum { MOST_OPTIONS = 128, FIRST_CODE = 256 };
+enum {  FIRST_CODE = 256 };
 
-// The options of a command, followed by NULL.
-struct listing {
-    const struct choice *at[MOST_OPTIONS + 1];
-};
 
-static struct listing options_of(unsigned command)
+
+struct listing options_of(unsigned command)
 {
     static const struct choice *const tables[] = { library_options, scene_options, encoding_options,
                                                    other_options, NULL };
@@ -82,7 +79,7 @@ static struct listing options_of(unsigned command)
 
 static const char *const short_forms[][2] = { { "output", "o" }, { "quiet", "q" }, { "help", "h" } };
 
-static int short_form(const struct choice *option)
+int short_form(const struct choice *option)
 {
     for (size_t i = 0; i < sizeof(short_forms) / sizeof(*short_forms); i++)
         if (strcmp(option->name, short_forms[i][0]) == 0)

@@ -47,6 +47,18 @@ extern const struct choice encoding_options[];
 // Those of the commands that compare, or that work on libraries.
 extern const struct choice library_options[];
 
+enum { MOST_OPTIONS = 128 };
+
+// The options of a command, followed by NULL.
+struct listing {
+    const struct choice *at[MOST_OPTIONS + 1];
+};
+
+struct listing options_of(unsigned command);
+
+// Its letter, or 0.
+int short_form(const struct choice *option);
+
 // `request` has its command set. Returns an exit code, having said what is wrong.
 int parse_options(struct request *request, int argc, char **argv);
 

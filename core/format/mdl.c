@@ -37,7 +37,7 @@ static bool read_section(struct wer_mdl_reader r, int which)
 bool wer_mdl_parse(struct wer_arena *arena, struct wer_bytes file, struct wer_mdl *mdl, struct wer_error *err)
 {
     *mdl = (struct wer_mdl){ 0 };
-    struct wer_mdl_reader r = { .in = { file }, .arena = arena, .mdl = mdl, .err = err };
+    struct wer_mdl_reader r = { .in = { file, .at = 0 }, .arena = arena, .mdl = mdl, .err = err };
     if ((r.version = wer_read_tag(&r.in, "MDLV", TAG_SIZE)) < 0)
         return wer_fail(err, WER_E_INPUT, "not a model: it does not start with MDLV");
     if (r.version > NEWEST_VERSION)

@@ -158,7 +158,7 @@ static struct wer_font *stand_in(struct wer_fonts *fonts, const struct wer_stand
 {
     struct wer_scene *scene = fonts->scene;
     const struct wer_font *found = find_installed(fonts, wanted->face, 0);
-    float scale = found && wanted->scale ? wanted->scale : 1;
+    float scale = found && wanted->scale > 0 ? wanted->scale : 1;
     if (found)
         wer_report(&scene->diags, WER_DIAG_STAND_IN, "stock and Windows fonts are drawn with stand-ins");
     else if ((found = wer_font_fallback(fonts, 'a', false)))

@@ -4,6 +4,10 @@
 #include "werender/output.h"
 #include "werender/render.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum wer_fallback {
     WER_FALLBACK_NONE,
     WER_FALLBACK_PREVIEW, // a slow pan and zoom over the preview, for a wallpaper that shows nothing else
@@ -43,3 +47,7 @@ struct wer_clip {
 };
 
 bool wer_clip_write(const struct wer_clip *clip, struct wer_error *err);
+
+#ifdef __cplusplus
+}
+#endif

@@ -8,6 +8,10 @@
 
 #include <stddef.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct wer_difference {
     double mad;            // mean absolute difference over R, G and B
     double psnr;           // in dB over R, G and B; infinite if they are equal
@@ -59,3 +63,7 @@ bool wer_compare_files(const char *a, const char *b, const struct wer_thresholds
 
 // The JSON that docs/nightly.md sets out, which the caller frees with free(); or NULL.
 char *wer_comparison_json(const struct wer_comparison *comparison);
+
+#ifdef __cplusplus
+}
+#endif

@@ -4,6 +4,10 @@
 
 #include "werender/status.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum wer_key {
     //             an object with a facing   any other
     WER_KEY_Q,     // smaller                smaller
@@ -51,3 +55,7 @@ struct wer_controller_opts wer_controller_defaults(void);
 
 // "Q", "left", "1" and so on, in either case. -1 for any other name.
 int wer_key_named(const char *name);
+
+#ifdef __cplusplus
+}
+#endif

@@ -9,6 +9,10 @@
 #include "werender/controller.h"
 #include "werender/render.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define WER_SECOND INT64_C(1000000000) // engine time is whole nanoseconds, so that it adds up exactly
 
 // Within a stage, systems run in the order that they were added.
@@ -114,3 +118,7 @@ int wer_layer_find(const struct wer_engine *engine, const char *name, struct wer
 bool wer_layer_get(struct wer_engine *engine, int entity, const char *key, float *numbers, int count);
 bool wer_layer_set(struct wer_engine *engine, int entity, const char *key, const float *numbers, int count,
                    struct wer_error *err);
+
+#ifdef __cplusplus
+}
+#endif

@@ -4,6 +4,10 @@
 #include "werender/batch.h"
 #include "werender/clip.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct wer_export_opts {
     struct wer_batch_opts batch;
     struct wer_clip clip; // for each wallpaper; its input, output, listener and observer are not used
@@ -19,3 +23,7 @@ struct wer_export_opts {
 // "fallback", "skipped" or "failed" for each wallpaper. One that fails is no error, unless the machine was at
 // fault.
 bool wer_export(const struct wer_export_opts *opts, struct wer_error *err);
+
+#ifdef __cplusplus
+}
+#endif

@@ -8,6 +8,10 @@
 
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct wer_mesh_vertex {
     float position[3], normal[3], uv[2];
 };
@@ -63,3 +67,7 @@ struct wer_mesh_opts wer_mesh_defaults(void);
 // Adds a copy of the geometry as a model, after the scene's own objects. Renderers made later draw it.
 bool wer_scene_add_mesh(struct wer_scene *scene, const struct wer_geometry *geometry,
                         const struct wer_mesh_opts *opts, struct wer_error *err);
+
+#ifdef __cplusplus
+}
+#endif

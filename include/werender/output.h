@@ -10,6 +10,10 @@
 
 #include <stddef.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum wer_output_kind {
     WER_OUTPUT_UNKNOWN,
     WER_OUTPUT_VIDEO,     // .mp4, .mkv, .mov, .webm
@@ -67,3 +71,7 @@ void wer_abandon_output(const char *path);
 
 // Replaces a file with these bytes, whole or not at all.
 bool wer_write_file(const char *path, const void *data, size_t size, struct wer_error *err);
+
+#ifdef __cplusplus
+}
+#endif

@@ -5,6 +5,10 @@
 #include "werender/compare.h"
 #include "werender/render.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum { WER_MAX_TIMES = 32 };
 
 // Seconds of scene time, rising. Each is taken to the nearest frame of a clip from time 0.
@@ -48,3 +52,7 @@ bool wer_approve(const char *report, struct wer_strings names, const char *golde
 
 // The shell command that approves a report, or one scene of it. The caller frees it with free(); or NULL.
 char *wer_approve_command(const char *report, const char *name);
+
+#ifdef __cplusplus
+}
+#endif

@@ -8,6 +8,10 @@
 #include "werender/scene.h"
 #include "werender/sound.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum wer_fit { WER_FIT_COVER, WER_FIT_CONTAIN, WER_FIT_STRETCH };
 enum wer_backend { WER_BACKEND_AUTO, WER_BACKEND_EGL, WER_BACKEND_OSMESA };
 enum wer_device { WER_DEVICE_AUTO, WER_DEVICE_CPU, WER_DEVICE_GPU };
@@ -99,3 +103,7 @@ struct wer_render_stats wer_renderer_stats(const struct wer_renderer *renderer);
 
 // Accepts an empty handle, and sets *renderer to NULL.
 void wer_renderer_destroy(struct wer_renderer **renderer);
+
+#ifdef __cplusplus
+}
+#endif

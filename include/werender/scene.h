@@ -5,6 +5,10 @@
 
 #include <stddef.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct wer_scene;
 
 struct wer_strings {
@@ -37,3 +41,7 @@ struct wer_strings wer_scene_system_files(const struct wer_scene *scene);
 // Describes the layers, effects, properties, textures and what is missing, as the JSON text that
 // docs/command-line.md sets out. The caller frees it with free().
 char *wer_scene_inspect(struct wer_scene *scene, struct wer_error *err);
+
+#ifdef __cplusplus
+}
+#endif

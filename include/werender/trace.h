@@ -3,6 +3,10 @@
 
 #include "werender/render.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // Pictures are valid during the call, with HDR values clamped. One that is absent has no pixels.
 struct wer_seen_pass {
     const char *label;          // its layer, its layer and effect, or a stage such as "bloom"
@@ -33,3 +37,7 @@ struct wer_trace_summary {
 // Writes each pass of one frame into `folder` as a picture, with index.html and trace.json.
 bool wer_trace(struct wer_scene *scene, const struct wer_render_opts *opts, int64_t frame, const char *folder,
                struct wer_trace_summary *summary, struct wer_error *err);
+
+#ifdef __cplusplus
+}
+#endif
