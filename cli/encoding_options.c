@@ -1,7 +1,8 @@
 #include "cli/options.h"
 
 const struct choice encoding_options[] = {
-    { "shot", "FILE", ENCODERS, TEXT, AT(scene.shot), "camera moves, tweens, clicks and keys, as JSON" },
+    { "shot", "FILE", ENCODERS | COMMAND_TRACE, TEXT, AT(scene.shot),
+      "camera moves, tweens, clicks and keys, as JSON" },
     { "loop", NULL, ENCODERS, SET, AT(clip.loop), "make the last frame lead into the first" },
     { "audio", "FILE", ENCODERS, TEXT, AT(scene.audio),
       "play this instead of the scene's sounds; it drives visualisers" },

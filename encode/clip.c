@@ -38,7 +38,7 @@ static bool write_frames(struct job *job, struct wer_error *err)
         struct wer_samples sound;
         if (!wer_renderer_next(job->renderer, &picture, err) ||
             !wer_renderer_sound(job->renderer, &sound, err) ||
-            !wer_seam_close_over(&job->seam, job->scene, &picture, &sound, err))
+            !wer_seam_close_over(&job->seam, &picture, &sound, err))
             return scene_fault(job, err);
         job->progress.done++;
         if (!wer_writer_write_with_sound(job->writer, &picture, sound, err) ||
@@ -149,6 +149,7 @@ static bool write_scene(struct job *job, const int shape[2], struct wer_error *e
         !(opts->max_bytes > 0 ? attempt_until_it_fits(job, err) : attempt(job, err)) ||
         !wer_writer_finish(job->writer, err) || (opts->sheet && !wer_sheet_finish(&job->sheet, err)))
         return false;
+    wer_seam_report(&job->seam, job->scene);
     job->progress.finished = job->writer;
     return observe(job, err);
 }

@@ -106,15 +106,19 @@ WER_VECTORISED static void blend(uint8_t *restrict pixels, const uint8_t *restri
         pixels[i] = (uint8_t)((pixels[i] * (256 - weight) + towards[i] * weight + 128) >> 8);
 }
 
-// At equal power, since the two sounds are seldom in phase.
+// At equal power, however far the two sounds are in phase.
 static void fade_sound(struct wer_seam *seam, struct wer_samples beyond, struct wer_samples *own)
 {
     for (int i = 0; i < own->count; i++) {
         double angle = M_PI_2 * ((double)seam->done + (double)i / own->count) / (double)seam->least_fade;
         for (int side = 0; side < 2; side++) {
             double other = beyond.count > 0 ? beyond.pairs[WER_MIN(i, beyond.count - 1)][side] : 0;
-            seam->sound[i][side] =
-                (float)WER_CLAMP(cos(angle) * other + sin(angle) * own->pairs[i][side], -1, 1);
+            double ours = own->pairs[i][side];
+            seam->shared_power += other * ours;
+            seam->mean_power += (other * other + ours * ours) / 2;
+            double likeness = seam->shared_power > 0 ? seam->shared_power / seam->mean_power : 0;
+            double mixed = (cos(angle) * other + sin(angle) * ours) / sqrt(1 + likeness * sin(2 * angle));
+            seam->sound[i][side] = (float)WER_CLAMP(mixed, -1, 1);
         }
     }
     own->pairs = (const float(*)[2])seam->sound;
@@ -147,8 +151,11 @@ static int compare_numbers(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static void report(struct wer_seam *seam, struct wer_scene *scene, const struct wer_picture *last)
+void wer_seam_report(struct wer_seam *seam, struct wer_scene *scene)
 {
+    if (seam->frames == 0)
+        return;
+
     char faded[64] = "nothing is";
     if (seam->ghost > UNSEEN)
         snprintf(faded, sizeof(faded), "what does not repeat is, over %" PRId64 " frames,", seam->fade);
@@ -156,7 +163,7 @@ static void report(struct wer_seam *seam, struct wer_scene *scene, const struct 
     wer_report(&scene->diags, WER_DIAG_SEAM,
                "a loop of %" PRId64
                " frames: MAD %.3f across the seam, and %.3f between other neighbours; %s cross-faded",
-               seam->frames, difference(&seam->first, last), seam->neighbours[seam->sampled / 2], faded);
+               seam->frames, seam->across, seam->neighbours[seam->sampled / 2], faded);
 }
 
 static bool is_sampled(const struct wer_seam *seam, int64_t frame)
@@ -165,8 +172,8 @@ static bool is_sampled(const struct wer_seam *seam, int64_t frame)
            frame % ((seam->frames / WER_SEAM_SAMPLES + 1) | 1) == 0;
 }
 
-bool wer_seam_close_over(struct wer_seam *seam, struct wer_scene *scene, struct wer_picture *picture,
-                         struct wer_samples *sound, struct wer_error *err)
+bool wer_seam_close_over(struct wer_seam *seam, struct wer_picture *picture, struct wer_samples *sound,
+                         struct wer_error *err)
 {
     if (seam->frames == 0)
         return true;
@@ -182,7 +189,7 @@ bool wer_seam_close_over(struct wer_seam *seam, struct wer_scene *scene, struct 
     if (is_sampled(seam, ++seam->done))
         keep(&seam->last, picture);
     if (seam->done == seam->frames)
-        report(seam, scene, picture);
+        seam->across = difference(&seam->first, picture);
     return true;
 }
 

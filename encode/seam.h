@@ -15,7 +15,9 @@ struct wer_seam {
     int64_t fade, least_fade, most_fade; // in frames
     struct wer_image first, last, blended;
     float (*sound)[2];
-    double ghost; // the largest MAD between two frames that were blended
+    double shared_power, mean_power; // of the two sounds, so far
+    double ghost;                    // the largest MAD between two frames that were blended
+    double across;                   // the MAD between the last frame and the first
     double neighbours[WER_SEAM_SAMPLES];
     int sampled;
 };
@@ -26,9 +28,11 @@ struct wer_loop wer_loop_of(const struct wer_render_opts *opts, int64_t frames);
 bool wer_seam_open(struct wer_seam *seam, struct wer_scene *scene, const struct wer_render_opts *opts,
                    struct wer_error *err);
 
-// Takes each frame of the clip in turn, and may replace it. After the last, it reports the seam.
-bool wer_seam_close_over(struct wer_seam *seam, struct wer_scene *scene, struct wer_picture *picture,
-                         struct wer_samples *sound, struct wer_error *err);
+// Takes each frame of the clip in turn, and may replace it.
+bool wer_seam_close_over(struct wer_seam *seam, struct wer_picture *picture, struct wer_samples *sound,
+                         struct wer_error *err);
+
+void wer_seam_report(struct wer_seam *seam, struct wer_scene *scene);
 
 void wer_seam_free(struct wer_seam *seam);
 

@@ -127,8 +127,7 @@ bool wer_library_find(struct wer_arena *arena, const struct wer_batch_opts *opts
     }
     if (arena->failed)
         return wer_fail_memory(err);
-    for (struct wer_item *item = library->items.items; item < library->items.items + library->items.count;
-         item++) {
+    for (struct wer_item *item = library->items.items; item < WER_END(&library->items); item++) {
         if (wer_passes_filters(opts, item->name)) {
             library->names_hash = wer_hash_text(library->names_hash, item->name);
             item->chosen = wer_falls_to_shard(opts, library->filtered++);

@@ -110,8 +110,7 @@ static bool write_json(struct trace *trace, struct wer_error *err)
     wer_put_number(arena, json, "time", trace->time);
     wer_put_number(arena, json, "worst_pass", trace->worst < 0 ? NAN : (double)trace->worst);
     cJSON *list = wer_put_array(arena, json, "passes");
-    for (const struct pass *pass = trace->passes.items; pass < trace->passes.items + trace->passes.count;
-         pass++) {
+    for (const struct pass *pass = trace->passes.items; pass < WER_END(&trace->passes); pass++) {
         cJSON *item = wer_put_object(arena, list, NULL);
         wer_put_text(arena, item, "label", pass->label);
         wer_put_text(arena, item, "file", pass->file);

@@ -37,8 +37,7 @@ static double speed_of(struct wer_engine *engine, struct wer_table *speeds, cons
 void wer_retime(struct wer_engine *engine, struct wer_table *speeds)
 {
     struct wer_frame *frame = &engine->frame;
-    for (struct wer_pass *pass = frame->passes.items; pass < frame->passes.items + frame->passes.count;
-         pass++) {
+    for (struct wer_pass *pass = frame->passes.items; pass < WER_END(&frame->passes); pass++) {
         float *time = reads_time(pass) ? WER_NEW(&frame->arena, float, 1) : NULL;
         if (!time)
             continue;

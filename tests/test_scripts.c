@@ -1,4 +1,5 @@
 // SceneScript. Most checks are made by a script, with same(), and a last one that the script got to its end.
+#include "tests/support/mdl.h"
 #include "tests/support/running.h"
 
 #define SAME                                                                                               \
@@ -312,6 +313,46 @@ static void a_mesh_that_a_script_makes_is_drawn_and_changed(void **state)
     ASSERT_BOX(&shot, 5, 15, 24, 34);
 }
 
+// In a second, the clip takes the hand from 20 to 80 right of the body.
+static void a_puppets_bones_and_animation_layers_obey(void **state)
+{
+    (void)state;
+    static const struct mdl_sample slide[] = { { { 20, 0, 0 }, .scale = 1 }, { { 80, 0, 0 }, .scale = 1 } };
+    put_image("sheet", 8, 8, noise_pixels(8, 8));
+    put_json("models/puppet.json", "{'material': 'materials/sheet.json', 'puppet': 'models/p.mdl'}");
+    put_mdl("models/p.mdl", &(struct mdl){ .quads = { { { 10, -10, 30, 10 }, { 0, 0, 1, 1 }, 1 } },
+                                           .bones = { { "body", -1, 0, 0 }, { "hand", 0, 20, 0 } },
+                                           .clips = { { 7, "single", 1, 1, 1, .samples = slide } },
+                                           .attachment = { 0, 50 },
+                                           .morph = 100 });
+    check_script(
+        "",
+        "const me = thisLayer, hand = () => me.getLocalBoneOrigin('hand');\n"
+        "same(me.getBoneCount(), 2); same(me.getBoneIndex('hand'), 1); same(me.getBoneIndex('foot'), -1); "
+        "same(me.getBoneParentIndex(1), 0);\n"
+        "same(me.getBoneTransform('hand').translation(), 120, 50, 0); same(me.getAttachmentOrigin('hand'), "
+        "120, 100, 0);\n"
+        "const slide = me.createAnimationLayer('clip 7'); let ends = 0; slide.addEndedCallback(() => "
+        "ends++);\n"
+        "same(me.getAnimationLayerCount(), 1); same(me.getAnimationLayer('clip 7'), slide); "
+        "same(slide.duration, 1);\n"
+        "slide.pause(); slide.setFrame(0.5); yield 2; same(slide.isPlaying(), false); same(hand(), 50, 0, "
+        "0);\n"
+        "slide.blend = 0.5; yield 2; same(hand(), 35, 0, 0);\n"
+        "slide.blend = 1; slide.rate = 4; slide.play(); yield 20; same(hand(), 80, 0, 0); same(ends, 1);\n"
+        "me.destroyAnimationLayer(slide); yield 2; same(me.getAnimationLayerCount(), 0); same(hand(), 20, 0, "
+        "0);\n"
+        "me.playSingleAnimation('clip 7', { rate: 4 }); same(me.getAnimationLayerCount(), 1); yield 20; "
+        "same(me.getAnimationLayerCount(), 0);\n"
+        "me.setLocalBoneAngles('body', new Vec3(0, 0, Math.PI / 2)); "
+        "same(me.getBoneTransform('hand').translation(), 100, 70, 0);\n"
+        "me.setBoneTransform('hand', Mat4.fromTranslation(new Vec3(5, 6, 0))); "
+        "same(me.getAttachmentOrigin(0), 5, 56, 0);\n"
+        "same(me.getBlendShapeIndex('smile'), 0); me.setBlendShapeWeight('smile', 0.25); "
+        "same(me.getBlendShapeWeight(0), 0.25);",
+        "'image': 'models/puppet.json', 'origin': '100 50'", "");
+}
+
 static void skipping_ahead_gives_the_frame_of_a_longer_run(void **state)
 {
     (void)state;
@@ -389,6 +430,7 @@ int main(void)
         TEST(effects_and_materials_are_switched_and_set),
         TEST(a_moving_value_is_drawn_at_the_frames_time_but_a_jump_is_not_smeared),
         TEST(a_mesh_that_a_script_makes_is_drawn_and_changed),
+        TEST(a_puppets_bones_and_animation_layers_obey),
         TEST(skipping_ahead_gives_the_frame_of_a_longer_run),
         TEST(a_failing_script_is_named_once_and_the_rest_run),
     };

@@ -36,6 +36,9 @@ void wer_arena_reset(struct wer_arena *arena);
         int count;     \
     }
 
+// Past the last item. An empty list has none to count from.
+#define WER_END(list) ((list)->count > 0 ? (list)->items + (list)->count : (list)->items)
+
 // Appends a zeroed item and returns it, or NULL.
 #define WER_PUSH(arena, list)                                                                 \
     (wer_arena_grow(arena, &(list)->items, (list)->count, sizeof(__typeof__(*(list)->items))) \

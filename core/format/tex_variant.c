@@ -25,8 +25,8 @@ static void choose(struct wer_texture *texture, const struct wer_tex_variant *va
     for (int page = 0; page < texture->pages.count; page++) {
         for (int i = 0; i < texture->pages.items[page].levels.count; i++) {
             struct wer_tex_level *level = &texture->pages.items[page].levels.items[i];
-            for (struct wer_tex_patch *patch = level->patches.items;
-                 patch < level->patches.items + level->patches.count; patch++) {
+            for (struct wer_tex_patch *patch = level->patches.items; patch < WER_END(&level->patches);
+                 patch++) {
                 if (patch->group != variant->group || patch->id != variant->id)
                     continue;
                 patch->chosen = variant;

@@ -9,8 +9,7 @@ static const struct wer_mdl_clip *find_clip(const struct wer_mdl *mdl, struct we
 {
     const char *name = wer_get_string(fields, "animation", NULL);
     int id = wer_get_int(fields, "animation", -1);
-    for (const struct wer_mdl_clip *clip = mdl->clips.items; clip < mdl->clips.items + mdl->clips.count;
-         clip++)
+    for (const struct wer_mdl_clip *clip = mdl->clips.items; clip < WER_END(&mdl->clips); clip++)
         if (name ? strcmp(clip->name, name) == 0 : clip->id == (uint64_t)id)
             return clip;
     return NULL;
@@ -153,8 +152,7 @@ int wer_attachment_find(const struct wer_mdl *mdl, const char *name)
 
 int wer_morph_find(const struct wer_mdl *mdl, const char *name)
 {
-    for (const struct wer_mdl_mesh *mesh = mdl->meshes.items; mesh < mdl->meshes.items + mdl->meshes.count;
-         mesh++)
+    for (const struct wer_mdl_mesh *mesh = mdl->meshes.items; mesh < WER_END(&mdl->meshes); mesh++)
         for (int i = 0; i < mesh->morphs.count; i++)
             if (strcmp(mesh->morphs.items[i].name, name) == 0)
                 return mesh->first_morph + i;

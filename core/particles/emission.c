@@ -21,8 +21,7 @@ static float mean_lifetime(const struct wer_design *design)
 static float total_rate(const struct wer_design *design, bool only_continuous)
 {
     float rate = 0;
-    for (const struct wer_element *e = design->emitters.items;
-         e < design->emitters.items + design->emitters.count; e++)
+    for (const struct wer_element *e = design->emitters.items; e < WER_END(&design->emitters); e++)
         rate += only_continuous && !wer_emitter_is_continuous(e)
                     ? 0
                     : fmaxf(e->rate, 0) * design->overrides.count * e->loudness;
@@ -82,8 +81,7 @@ static float spawn(struct wer_step_context *context, const struct wer_element *e
     context->basis = system->points[emitter->controlpoint].turn;
     emitter->kind->apply(emitter, context, first);
     const wer_elements *initializers = &system->design->initializers;
-    for (const struct wer_element *e = initializers->items; e < initializers->items + initializers->count;
-         e++)
+    for (const struct wer_element *e = initializers->items; e < WER_END(initializers); e++)
         e->kind->apply(e, context, first);
     wer_store_copy(store, WER_BIRTH_COLOUR, WER_COLOUR, 5, first);
     wer_reset_trails(system, first);

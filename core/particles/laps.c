@@ -10,8 +10,7 @@ enum { MOST_LAPS = 12 };
 static bool goes_on_alike(const struct wer_design *design)
 {
     bool alike = true;
-    for (const struct wer_element *e = design->emitters.items;
-         e < design->emitters.items + design->emitters.count; e++)
+    for (const struct wer_element *e = design->emitters.items; e < WER_END(&design->emitters); e++)
         alike &= e->rate > 0 && e->duration <= 0;
     for (int i = 0; i < design->renderers.count; i++)
         alike &= strcmp(design->renderers.items[i].kind->name, "rope") != 0;

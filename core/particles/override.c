@@ -56,7 +56,7 @@ static void shift(vec3s *colour, float full, vec3s by)
 
 static void shift_elements(const wer_elements *elements, vec3s by)
 {
-    for (struct wer_element *e = elements->items; e < elements->items + elements->count; e++) {
+    for (struct wer_element *e = elements->items; e < WER_END(elements); e++) {
         if (strcmp(e->kind->name, "colorrandom") == 0) {
             shift(&e->min, 255, by);
             shift(&e->max, 255, by);

@@ -244,7 +244,7 @@ static void operate(const struct wer_step_context *context)
     wer_store_copy(store, WER_COLOUR, WER_BIRTH_COLOUR, 5, 0);
     for (int i = 0; i < store->count; i++)
         life[i] = age[i] / lifetime[i];
-    for (const struct wer_element *e = operators->items; e < operators->items + operators->count; e++) {
+    for (const struct wer_element *e = operators->items; e < WER_END(operators); e++) {
         bool same_window = e > operators->items && e->blendinstart == e[-1].blendinstart &&
                            e->blendinend == e[-1].blendinend && e->blendoutstart == e[-1].blendoutstart &&
                            e->blendoutend == e[-1].blendoutend;

@@ -58,8 +58,7 @@ bool wer_tour_load(struct wer_scene *scene, struct wer_tour *tour)
 struct wer_viewpoint wer_tour_at(const struct wer_tour *tour, double time, float *fade)
 {
     const struct wer_tour_path *path = tour->paths.items;
-    for (time = fmod(time, tour->seconds);
-         time >= path->seconds && path + 1 < tour->paths.items + tour->paths.count; path++)
+    for (time = fmod(time, tour->seconds); time >= path->seconds && path + 1 < WER_END(&tour->paths); path++)
         time -= path->seconds;
     *fade = wer_saturate((float)(1 - 2 * fmin(time, path->seconds - time)));
 

@@ -144,8 +144,7 @@ bool wer_ink_draw(struct wer_fonts *fonts, const struct wer_text_layout *layout,
     wer_ink_free(ink);
     if (!make_blank(&ink->coverage, grid->size, err))
         return false;
-    for (const struct wer_glyph *glyph = layout->glyphs.items;
-         glyph < layout->glyphs.items + layout->glyphs.count; glyph++) {
+    for (const struct wer_glyph *glyph = layout->glyphs.items; glyph < WER_END(&layout->glyphs); glyph++) {
         if (!wer_is_emoji(fonts, glyph))
             continue;
         if (!ink->colour.pixels && !make_blank(&ink->colour, grid->size, err))
