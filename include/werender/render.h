@@ -54,6 +54,7 @@ struct wer_render_opts {
     bool sound;           // false: mix the sound too, which must then be taken after every frame
     struct wer_loop loop; // zeros: none
     enum wer_plan_kind plan;
+    bool gl_only; // on the CPU too, every pass is drawn in GL, as it is on a GPU
     enum wer_backend backend;
     enum wer_device device;
     const struct wer_observer *observer; // NULL: shown the passes of each frame (see trace.h)
