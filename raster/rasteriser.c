@@ -52,7 +52,7 @@ struct wer_rasteriser *wer_rasteriser_create(const struct wer_render_opts *opts,
         r->planner.kind = WER_PLAN_FULL;
     r->stats.driver = (const char *)r->context.gl.glGetString(GL_VERSION);
     wer_runner_init(&r->runner, &r->context.gl);
-    if (r->context.software && opts->plan != WER_PLAN_NAIVE && wer_best_kernels() &&
+    if (r->context.software && !opts->gl_only && opts->plan != WER_PLAN_NAIVE && wer_best_kernels() &&
         !(r->runner.painter = wer_painter_create(wer_best_kernels())) && !wer_fail_memory(err))
         wer_rasteriser_destroy(&r);
     else if ((r->textures.for_painter = r->runner.painter != NULL))

@@ -1,4 +1,4 @@
-// Draws frames: a context, the shader compiler, the planner and the runner, tied together.
+// Draws frames: a context, the shader compiler, the planner, the runner and the painter, tied together.
 #pragma once
 
 #include "core/engine/engine.h"

@@ -16,6 +16,8 @@ static void put_smooth_image(const char *name, int width, int height, int flags)
         pixels[i] =
             (uint8_t)(128 + 120 * sin(2 * M_PI * x * (c + 1) / width) * cos(2 * M_PI * y * (4 - c) / height));
     }
+    for (int i = 0; i < width * height; i++) // clear on one side, where a sprite is trimmed
+        pixels[4 * i + 3] *= i % width < width * 0.6;
     put_image(name, width, height, pixels);
     put_tex(name, &(struct tex){ .container = 3,
                                  .flags = flags,
@@ -95,7 +97,7 @@ static void shapes_cover_what_gl_does(void **state)
         const char *name = rope ? "rope" : "sprite";
         put_particles(name, TEXT("'emitter': [{'name': 'boxrandom', 'rate': 0, 'instantaneous': %d, "
                                  "'distancemax': '110 70 0'}], 'renderer': [{'name': '%s'}],"
-                                 "'initializer': [{'name': 'sizerandom', 'min': 1, 'max': 40}, {'name': "
+                                 "'initializer': [{'name': 'sizerandom', 'min': 1, 'max': 140}, {'name': "
                                  "'colorrandom'}, {'name': 'rotationrandom'}," FIXED("lifetimerandom", 2) "]",
                                  rope ? 9 : 300, name));
     }

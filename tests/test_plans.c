@@ -203,6 +203,11 @@ static void plans_and_backends_agree(void **state)
         struct shot full = shoot_with(&opts);
         assert_in_range(wer_compare(&fast.picture, &full.picture).max, 0, 1);
 
+        opts.plan = WER_PLAN_FAST;
+        opts.gl_only = true;
+        struct shot in_gl = shoot_with(&opts);
+        ASSERT_BETWEEN(wer_compare(&fast.picture, &in_gl.picture).worst_tile_mad, 0, 0.5);
+
         opts.plan = WER_PLAN_NAIVE;
         opts.native_size = true;
         struct shot naive = shoot_with(&opts);

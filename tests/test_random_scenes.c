@@ -188,10 +188,11 @@ static void stop(void *state)
     wer_scene_close(&player->scene);
 }
 
-static struct player start(enum wer_plan_kind plan, int width)
+static struct player start(enum wer_plan_kind plan, int width, bool gl_only)
 {
     struct wer_render_opts opts = still_options();
     opts.plan = plan;
+    opts.gl_only = gl_only;
     opts.fps = (struct wer_ratio){ 10, 1 };
     opts.frames = FRAMES;
     opts.native_size = false;
@@ -219,8 +220,9 @@ static int64_t check_scene(int seed)
     stream = seed;
     put_random_scene();
     int width = one_in(2) ? WIDTH : 400 + below(500);
-    struct player fast = start(WER_PLAN_FAST, width), full = start(WER_PLAN_FULL, width),
-                  late = start(WER_PLAN_FAST, width);
+    bool gl_only = seed % 8 == 7; // as on a GPU
+    struct player fast = start(WER_PLAN_FAST, width, gl_only), full = start(WER_PLAN_FULL, width, gl_only),
+                  late = start(WER_PLAN_FAST, width, gl_only);
     for (int frame = 0; frame < FRAMES; frame++) {
         struct wer_difference difference = wer_compare(advance(&fast), advance(&full));
         if (difference.max > 2)

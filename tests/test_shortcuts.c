@@ -1,5 +1,6 @@
 // The work that plans leave undone, which must not show: tiles that a shader leaves alone, and pixels of
 // sprites that are too soft to need them.
+#include "raster/cpu/painter.h"
 #include "tests/support/particles.h"
 
 #include <math.h>
@@ -81,6 +82,54 @@ static void no_tile_is_skipped_that_may_change(void **state)
         spared_by(bodies[i], "");
 }
 
+#define SMEAR "'effects': [{'file': 'effects/smear.json'}]"
+
+// The share of a picture's pixels that the scene's passes are spared in its third frame.
+static double spared_in_a_later_frame(const char *layers)
+{
+    put_scene(WIDTH, HEIGHT, "", layers);
+    struct wer_render_opts opts = still_options();
+    opts.start = 0.7;
+    opts.frames = 2;
+    int64_t before = shoot_with(&opts).stats.pixels_spared;
+    struct shot fast = shoot_plan(WER_PLAN_FAST), full = shoot_plan(WER_PLAN_FULL);
+    assert_int_equal(wer_compare(&fast.picture, &full.picture).max, 0);
+    return (double)(fast.stats.pixels_spared - before) / (WIDTH * HEIGHT);
+}
+
+static void only_what_changes_and_shows_is_drawn(void **state)
+{
+    (void)state;
+    if (!wer_best_kernels())
+        skip();
+    put_image("i", WIDTH, HEIGHT, noise_pixels(WIDTH, HEIGHT));
+    put_image("wide", 3 * WIDTH, HEIGHT, noise_pixels(3 * WIDTH, HEIGHT));
+    put_image("dot", 20, 20, noise_pixels(20, 20));
+    put_effect("smear", NULL,
+               FRAGMENT_INPUTS "void main() { gl_FragColor = texSample2D(g_Texture0, v_TexCoord + 0.01); }");
+    put_effect(
+        "blink", NULL,
+        FRAGMENT_INPUTS
+        "void main() { gl_FragColor = texSample2D(g_Texture0, v_TexCoord) * vec4(frac(g_Time), 1, 1, 1); }");
+    const char *blink = "'effects': [{'file': 'effects/blink.json'}, {'file': 'effects/smear.json'}]";
+
+    // The dot lies in one of 60 tiles, which the smear reads from 4.
+    ASSERT_NEAR(spared_in_a_later_frame(TEXT("{'image': 'models/i.json', 'origin': '320 192'}, {'image': "
+                                             "'models/dot.json', 'origin': '160 160', %s},"
+                                             "{'image': 'models/util/fullscreenlayer.json', " SMEAR "}",
+                                             blink)),
+                56.0 / 60, 0.001);
+    // Of 30 columns of tiles, the screen shows 10, and the smear reads one more.
+    ASSERT_NEAR(
+        spared_in_a_later_frame(TEXT("{'image': 'models/wide.json', 'origin': '320 192', %s}", blink)), 1.9,
+        0.001);
+    // An opaque layer hides 5 of the 10 columns.
+    ASSERT_NEAR(spared_in_a_later_frame(TEXT("{'image': 'models/i.json', 'origin': '320 192', %s}, {'image': "
+                                             "'models/i.json', 'origin': '640 192'}",
+                                             blink)),
+                0.5 + 0.4 + 0.5, 0.001);
+}
+
 static void put_glow(const char *name, double rim)
 {
     uint8_t *pixels = noise_pixels(32, 32);
@@ -129,6 +178,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_masked_effect_runs_only_near_its_mask),
         TEST(no_tile_is_skipped_that_may_change),
+        TEST(only_what_changes_and_shows_is_drawn),
         TEST(only_soft_magnified_sprites_are_reduced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

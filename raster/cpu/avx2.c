@@ -40,9 +40,10 @@ INLINE floats from_half(ints low_bits)
     return _mm256_cvtph_ps(_mm_packus_epi32(_mm256_castsi256_si128(x), _mm256_extracti128_si256(x, 1)));
 }
 
-INLINE ints to_half(floats x)
+INLINE ints to_half(floats x, bool nearest)
 {
-    return (ints)_mm256_cvtepu16_epi32(_mm256_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT));
+    return (ints)_mm256_cvtepu16_epi32(nearest ? _mm256_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT)
+                                               : _mm256_cvtps_ph(x, _MM_FROUND_TO_ZERO));
 }
 
 INLINE ints load_first(const uint32_t *at, int count)

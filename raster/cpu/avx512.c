@@ -38,9 +38,10 @@ INLINE floats from_half(ints low_bits)
     return _mm512_cvtph_ps(_mm512_cvtepi32_epi16((native)low_bits));
 }
 
-INLINE ints to_half(floats x)
+INLINE ints to_half(floats x, bool nearest)
 {
-    return (ints)_mm512_cvtepu16_epi32(_mm512_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT));
+    return (ints)_mm512_cvtepu16_epi32(nearest ? _mm512_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT)
+                                               : _mm512_cvtps_ph(x, _MM_FROUND_TO_ZERO));
 }
 
 INLINE ints load_first(const uint32_t *at, int count)

@@ -80,7 +80,8 @@ KERNEL void blend_halves(const struct wer_stroke *stroke, enum wer_blend blend, 
                 ints to = load_first(s.to[pair] + x, count);
                 result = pack_halves(combine_floats(half_of(from, 0), half_of(to, 0), alpha, blend),
                                      pair ? combine_alpha(alpha, half_of(to, 1), blend, rule)
-                                          : combine_floats(half_of(from, 1), half_of(to, 1), alpha, blend));
+                                          : combine_floats(half_of(from, 1), half_of(to, 1), alpha, blend),
+                                     false);
                 result = s.kept ? choose(load(s.kept + x) != 0, result, to) : result;
             }
             store_first(s.to[pair] + x, result, count);

@@ -5,9 +5,10 @@ INLINE floats half_of(ints texel, int which)
     return from_half(which ? (ints)((bits)texel >> 16) : texel);
 }
 
-INLINE ints pack_halves(floats low, floats high)
+// What is stored is rounded towards zero, as llvmpipe does it.
+INLINE ints pack_halves(floats low, floats high, bool nearest)
 {
-    return to_half(low) | (ints)((bits)to_half(high) << 16);
+    return to_half(low, nearest) | (ints)((bits)to_half(high, nearest) << 16);
 }
 
 INLINE int row_step(const struct wer_instruction *instruction, int operand)
@@ -140,7 +141,7 @@ EACH_LANE(BYTE3, fused(to_floats((ints)((bits)a >> 24)), b, c))
 EACH_LANE(HALF0, half_of((ints)a, 0))
 EACH_LANE(HALF1, half_of((ints)a, 1))
 EACH_LANE(PACK_BYTES, to_byte(a) | to_byte(b) << 8 | to_byte(c) << 16 | to_byte(d) << 24)
-EACH_LANE(PACK_HALVES, pack_halves(a, b))
+EACH_LANE(PACK_HALVES, pack_halves(a, b, false))
 EACH_LANE(SET_ALPHA, ((bits)a & 0xffffff) | to_byte(b) << 24)
 EACH_LANE(LOOK_UP, look_up(it.data, a, b))
 

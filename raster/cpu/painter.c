@@ -1,7 +1,6 @@
 #include "raster/cpu/painter.h"
 
 #include "raster/cpu/canvas.h"
-#include "raster/plan/damage.h"
 
 #include <stdlib.h>
 #include <string.h>

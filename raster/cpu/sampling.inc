@@ -23,7 +23,8 @@ INLINE ints locate(const struct wer_sampler *sampler, floats coordinate, ints si
 {
     if (sampler->repeat)
         coordinate -= rounded(coordinate, true);
-    floats end = to_floats(side << 8), at = sampler->nearest ? rounded(fused(coordinate, to_floats(side), all(TIE)), true) * 256
+    floats end = to_floats(side << 8),
+           at = sampler->nearest ? rounded(fused(coordinate, to_floats(side), all(TIE)), true) * 256
                                  : fused(coordinate, end, all(-128));
     if (!sampler->repeat || sampler->nearest)
         return nearest_ints(clamped(at, all(0), end - 256));
@@ -50,7 +51,7 @@ INLINE struct opened open_texel(struct layout layout, ints texel)
 
 INLINE ints close_texel(struct layout layout, struct opened texel)
 {
-    return layout.halves ? pack_halves((floats)texel.even, (floats)texel.odd) : close_bytes(texel);
+    return layout.halves ? pack_halves((floats)texel.even, (floats)texel.odd, true) : close_bytes(texel);
 }
 
 // What has no weight has no say, even if it is not a number.
@@ -103,7 +104,8 @@ INLINE struct pair shuffle_pair(struct layout layout, const struct wer_level *le
                                 int row)
 {
     const uint8_t *at = level->pixels + (size_t)row * level->stride + c->first * layout.bytes;
-    __builtin_prefetch(at + 2 * WER_RUN * layout.bytes); // too many rows are read at once for the processor to follow
+    __builtin_prefetch(at + 2 * WER_RUN *
+                                layout.bytes); // too many rows are read at once for the processor to follow
     ints low = load_texels(layout, at), high = load_texels(layout, at + LANES * layout.bytes);
     return (struct pair){ pick(low, high, c->in_window), pick(low, high, c->in_window + 1) };
 }
@@ -130,9 +132,9 @@ INLINE struct pair gather_pair(struct layout layout, const struct wer_level *lev
     bits start = (bits)rows * (uint32_t)level->stride;
     struct pair pair = gather(layout, level->pixels, start + (bits)(c->texels * layout.bytes));
     if (c->wrap)
-        pair.right =
-            gather(layout, level->pixels, start + (bits)(following(c->texels, each(level->size[0])) * layout.bytes))
-                .left;
+        pair.right = gather(layout, level->pixels,
+                            start + (bits)(following(c->texels, each(level->size[0])) * layout.bytes))
+                         .left;
     return pair;
 }
 
@@ -176,13 +178,17 @@ struct addresses {
     int32_t across[WER_RUN], down[WER_RUN], to_right[WER_RUN];
 };
 
-INLINE void find_addresses(struct layout layout, const struct wer_sampler *sampler, floats u, floats v, ints level, int at, struct addresses *out)
+INLINE void find_addresses(struct layout layout, const struct wer_sampler *sampler, floats u, floats v,
+                           ints level, int at, struct addresses *out)
 {
-    ints width = each(sampler->levels[0].size[0]) >> level, height = each(sampler->levels[0].size[1]) >> level;
+    ints width = each(sampler->levels[0].size[0]) >> level,
+         height = each(sampler->levels[0].size[1]) >> level;
     width -= width == 0;
     height -= height == 0;
     ints x = locate(sampler, u, width), y = locate(sampler, v, height);
-    ints start = pick(load_ints(sampler->level_offsets), load_ints(sampler->level_offsets + WER_LEVELS - LANES), level) + (x >> 8) * layout.bytes;
+    ints start = pick(load_ints(sampler->level_offsets),
+                      load_ints(sampler->level_offsets + WER_LEVELS - LANES), level) +
+                 (x >> 8) * layout.bytes;
     bits stride = (bits)width * (uint32_t)(layout.halves ? 8 : layout.bytes);
     store_ints(out->upper + at, (ints)((bits)start + (bits)(y >> 8) * stride));
     store_ints(out->lower + at, (ints)((bits)start + (bits)following(y >> 8, height) * stride));
@@ -192,20 +198,24 @@ INLINE void find_addresses(struct layout layout, const struct wer_sampler *sampl
         store_ints(out->to_right + at, (x > (width - 1) << 8) & -width * layout.bytes);
 }
 
-INLINE struct opened read_addresses(struct layout layout, const struct wer_sampler *sampler, const struct addresses *in, int at)
+INLINE struct opened read_addresses(struct layout layout, const struct wer_sampler *sampler,
+                                    const struct addresses *in, int at)
 {
     const uint8_t *pixels = sampler->levels[0].pixels;
-    struct pair upper = gather_from(layout, pixels, in->upper + at), lower = gather_from(layout, pixels, in->lower + at);
+    struct pair upper = gather_from(layout, pixels, in->upper + at),
+                lower = gather_from(layout, pixels, in->lower + at);
     if (sampler->repeat && lanes_set(load_ints(in->to_right + at))) {
         bits step = (bits)load_ints(in->to_right + at) + (uint32_t)layout.bytes;
         upper.right = gather(layout, pixels, (bits)load_ints(in->upper + at) + step).left;
         lower.right = gather(layout, pixels, (bits)load_ints(in->lower + at) + step).left;
     }
     ints across = load_ints(in->across + at);
-    return mix(layout, mix_pair(layout, upper, across), mix_pair(layout, lower, across), load_ints(in->down + at));
+    return mix(layout, mix_pair(layout, upper, across), mix_pair(layout, lower, across),
+               load_ints(in->down + at));
 }
 
-INLINE void sample_levels(struct layout layout, const struct wer_sampler *sampler, const float *u, const float *v, const float *detail, float *out)
+INLINE void sample_levels(struct layout layout, const struct wer_sampler *sampler, const float *u,
+                          const float *v, const float *detail, float *out)
 {
     struct addresses finer, coarser;
     int32_t details[WER_RUN];
@@ -218,19 +228,23 @@ INLINE void sample_levels(struct layout layout, const struct wer_sampler *sample
     }
     bool blends = lanes_set(between);
     for (int x = 0; blends && x < WER_RUN; x += LANES)
-        find_addresses(layout, sampler, load(u + x), load(v + x), (load_ints(details + x) + 255) >> 8, x, &coarser);
+        find_addresses(layout, sampler, load(u + x), load(v + x), (load_ints(details + x) + 255) >> 8, x,
+                       &coarser);
     __asm__("" : "+m"(finer), "+m"(coarser));
     for (int x = 0; x < WER_RUN; x += LANES) {
         struct opened texel = read_addresses(layout, sampler, &finer, x);
         if (blends)
-            texel = mix(layout, texel, read_addresses(layout, sampler, &coarser, x), weight_of(layout, load_ints(details + x)));
+            texel = mix(layout, texel, read_addresses(layout, sampler, &coarser, x),
+                        weight_of(layout, load_ints(details + x)));
         store_ints(out + x, close_texel(layout, texel));
     }
 }
 
-INLINE void sample_anywhere(struct layout layout, const struct wer_instruction *it, const wer_banks banks, int rows)
+INLINE void sample_anywhere(struct layout layout, const struct wer_instruction *it, const wer_banks banks,
+                            int rows)
 {
-    const struct wer_sampler *sampler = it->data, top = { .nearest = sampler->nearest, .repeat = sampler->repeat };
+    const struct wer_sampler *sampler = it->data,
+                             top = { .nearest = sampler->nearest, .repeat = sampler->repeat };
     const struct wer_level level = sampler->levels[0];
     for (int row = 0; row < rows; row++) {
         const float *u = wer_register_in(banks, it->in[0]) + row * row_step(it, 0),
@@ -241,7 +255,8 @@ INLINE void sample_anywhere(struct layout layout, const struct wer_instruction *
             sample_levels(layout, sampler, u, v, detail, out);
         else
             for (int x = 0; x < WER_RUN; x += LANES)
-                store_ints(out + x, close_texel(layout, sample_level(layout, &top, &level, load(u + x), load(v + x))));
+                store_ints(out + x,
+                           close_texel(layout, sample_level(layout, &top, &level, load(u + x), load(v + x))));
     }
 }
 
@@ -284,9 +299,8 @@ INLINE void sample_grid(struct layout layout, const struct wer_sampler *sampler,
                 lower = mix_pair(layout, row_pair(layout, &level, &c, bottom), across);
                 lower_row = bottom;
             }
-            store_ints(
-                out + row * WER_RUN + x,
-                close_texel(layout, on_rows ? upper : mix(layout, upper, lower, each(downs[row]))));
+            store_ints(out + row * WER_RUN + x,
+                       close_texel(layout, on_rows ? upper : mix(layout, upper, lower, each(downs[row]))));
         }
     }
 }
@@ -312,6 +326,7 @@ KERNEL void run_SAMPLE_ROWS(const struct wer_instruction *instruction, const wer
     sample_grid_level(instruction, banks, (detail[0] >> 8) + 1, rows, coarser);
     for (int x = 0; x < rows * WER_RUN; x += LANES) {
         struct pair levels = { load_ints(out + x), load_ints(coarser + x) };
-        store_ints(out + x, close_texel(layout, mix_pair(layout, levels, weight_of(layout, each(detail[0])))));
+        store_ints(out + x,
+                   close_texel(layout, mix_pair(layout, levels, weight_of(layout, each(detail[0])))));
     }
 }

@@ -7,6 +7,8 @@
 enum { BLANK = 0 };            // the hash of a tile of zeros
 enum { MOST_TILES_READ = 36 }; // a tile that reads more of a picture counts as reading it all
 
+#define GREATEST_PATCHED_SHARE 0.75 // of the output's tiles. Copying more into the last one saves nothing
+
 static uint64_t mix(uint64_t hash, uint64_t more)
 {
     hash = (hash ^ hash >> 29) * 0xbf58476d1ce4e5b9 + more;
@@ -68,7 +70,7 @@ static uint64_t hash_tile(const struct wer_step *step, int index)
     return tile->hides ? hash : mix(hash, hash_background(step, index));
 }
 
-bool wer_hash_tiles(struct wer_graph *graph, struct wer_cpu_compiler *compiler)
+static bool hash_tiles(struct wer_graph *graph, struct wer_cpu_compiler *compiler)
 {
     for (struct wer_step *step = graph->first; step; step = step->next) {
         if (!is_made_now(step))
@@ -120,7 +122,8 @@ static void want_unsurveyed(struct wer_step *step, int index)
     }
 }
 
-bool wer_want_tiles(struct wer_graph *graph, const bool *changed)
+// `changed` says which of the output's tiles are wanted, or is NULL for all.
+static bool want_tiles(struct wer_graph *graph, const bool *changed)
 {
     for (struct wer_step *step = graph->first; step; step = step->next) {
         if (is_made_now(step) &&
@@ -138,4 +141,52 @@ bool wer_want_tiles(struct wer_graph *graph, const bool *changed)
             if (step->wholly_wanted || step->wanted[i])
                 (step->survey ? want_tile : want_unsurveyed)(step, i);
     return true;
+}
+
+// Which tiles of the output differ from the last; or NULL if the last is not to be brought up to date.
+static const bool *find_changes(const struct wer_remembered *shown, struct wer_graph *graph, int *count)
+{
+    const struct wer_step *output = graph->output;
+    const struct wer_target *last = shown->target;
+    if (!last || !last->pooled || last->references > 1 || last->place == WER_IN_GL || !shown->tile_hashes ||
+        output->target || output->keep || output->readers > 1)
+        return NULL;
+    int tiles = wer_tile_count(output->recipe.size);
+    bool *changed = WER_NEW(&graph->arena, bool, tiles);
+    for (int i = 0; changed && i < tiles; i++)
+        *count += changed[i] = wer_tile_hash(output, i) != shown->tile_hashes[i];
+    return *count <= GREATEST_PATCHED_SHARE * tiles ? changed : NULL;
+}
+
+// Ends the graph with a step that copies the changed tiles into the last output.
+static bool patch_output(const struct wer_remembered *shown, struct wer_graph *graph, const bool *changed,
+                         int count)
+{
+    struct wer_step *made = graph->output, *patching = wer_graph_insert(graph, NULL);
+    int tiles = wer_tile_count(made->recipe.size);
+    if (!patching || !(patching->wanted = WER_NEW(&graph->arena, uint8_t, tiles)))
+        return false;
+    patching->recipe = (struct wer_recipe){ .kind = WER_STEP_RESIZE,
+                                            .format = made->recipe.format,
+                                            .size = { made->recipe.size[0], made->recipe.size[1] },
+                                            .hides_all = true };
+    patching->sources[0] = made;
+    patching->target = shown->target;
+    patching->tile_hashes = made->tile_hashes;
+    patching->runs = count > 0;
+    patching->hash = count > 0 ? made->hash : shown->hash;
+    for (int i = 0; i < tiles; i++)
+        patching->wanted[i] = changed[i] ? WER_WANT_TILE | WER_WANT_DRAWING : 0;
+    graph->output = patching;
+    return true;
+}
+
+bool wer_follow_tiles(struct wer_graph *graph, struct wer_cpu_compiler *compiler,
+                      const struct wer_remembered *shown)
+{
+    int count = 0;
+    if (!hash_tiles(graph, compiler))
+        return false;
+    const bool *changed = find_changes(shown, graph, &count);
+    return want_tiles(graph, changed) && (!changed || patch_output(shown, graph, changed, count));
 }

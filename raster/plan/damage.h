@@ -8,13 +8,8 @@
 
 #include "raster/cpu/compiler.h"
 
-static inline uint64_t wer_tile_hash(const struct wer_step *step, int tile)
-{
-    return step->tile_hashes ? step->tile_hashes[tile] : step->hash;
-}
-
-// For the steps that have readers and no target yet. These return false if there is no memory.
-bool wer_hash_tiles(struct wer_graph *graph, struct wer_cpu_compiler *compiler);
-
-// `changed` says which of the output's tiles are wanted, or is NULL for all.
-bool wer_want_tiles(struct wer_graph *graph, const bool *changed);
+// Sets the tiles' hashes, and which are wanted, for the steps that have readers and no target yet. If few of
+// the output's differ from those of `shown`, a step that brings that picture up to date becomes the output.
+// False if there is no memory.
+bool wer_follow_tiles(struct wer_graph *graph, struct wer_cpu_compiler *compiler,
+                      const struct wer_remembered *shown);

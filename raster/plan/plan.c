@@ -7,8 +7,6 @@
 #include <string.h>
 #include <xxhash.h>
 
-#define GREATEST_PATCHED_SHARE 0.75 // of the output's tiles. Copying more into the last one saves nothing
-
 static int compare_hashes(const void *a, const void *b)
 {
     uint64_t x = ((const struct wer_remembered *)a)->hash, y = ((const struct wer_remembered *)b)->hash;
@@ -136,59 +134,12 @@ static bool remember(struct wer_planner *planner, struct wer_graph *graph)
     return true;
 }
 
-// Which tiles of the output differ from the last; or NULL if the last is not to be brought up to date.
-static const bool *find_changes(const struct wer_planner *planner, struct wer_graph *graph, int *count)
-{
-    const struct wer_step *output = graph->output;
-    const struct wer_target *last = planner->shown.target;
-    if (!last || !last->pooled || last->references > 1 || last->place == WER_IN_GL ||
-        !planner->shown.tile_hashes || output->target || output->keep || output->readers > 1)
-        return NULL;
-    int tiles = wer_tile_count(output->recipe.size);
-    bool *changed = WER_NEW(&graph->arena, bool, tiles);
-    for (int i = 0; changed && i < tiles; i++)
-        *count += changed[i] = wer_tile_hash(output, i) != planner->shown.tile_hashes[i];
-    return *count <= GREATEST_PATCHED_SHARE * tiles ? changed : NULL;
-}
-
-// Ends the graph with a step that copies the changed tiles into the last output.
-static bool patch_output(const struct wer_planner *planner, struct wer_graph *graph, const bool *changed,
-                         int count)
-{
-    struct wer_step *made = graph->output, *patching = wer_graph_insert(graph, NULL);
-    int tiles = wer_tile_count(made->recipe.size);
-    if (!patching || !(patching->wanted = WER_NEW(&graph->arena, uint8_t, tiles)))
-        return false;
-    patching->recipe = (struct wer_recipe){ .kind = WER_STEP_RESIZE,
-                                            .format = made->recipe.format,
-                                            .size = { made->recipe.size[0], made->recipe.size[1] },
-                                            .hides_all = true };
-    patching->sources[0] = made;
-    patching->target = planner->shown.target;
-    patching->tile_hashes = made->tile_hashes;
-    patching->runs = count > 0;
-    patching->hash = count > 0 ? made->hash : planner->shown.hash;
-    for (int i = 0; i < tiles; i++)
-        patching->wanted[i] = changed[i] ? WER_WANT_TILE | WER_WANT_DRAWING : 0;
-    graph->output = patching;
-    return true;
-}
-
-static bool follow_tiles(struct wer_planner *planner, struct wer_graph *graph)
-{
-    int count = 0;
-    if (!wer_hash_tiles(graph, planner->compiler))
-        return false;
-    const bool *changed = find_changes(planner, graph, &count);
-    return wer_want_tiles(graph, changed) && (!changed || patch_output(planner, graph, changed, count));
-}
-
 static bool schedule(struct wer_planner *planner, struct wer_graph *graph, bool with_output)
 {
     bool fast = planner->kind == WER_PLAN_FAST;
     if (planner->kind != WER_PLAN_NAIVE && !(wer_graph_flatten(graph) && wer_graph_reduce_haze(graph)))
         return false;
-    if (fast && !wer_tile_steps(&planner->tiler, graph))
+    if (fast && !wer_tile_steps(&planner->tiler, graph, planner->compiler != NULL))
         return false;
     hash_steps(graph);
     if (fast)
@@ -196,7 +147,8 @@ static bool schedule(struct wer_planner *planner, struct wer_graph *graph, bool 
     wer_graph_count_readers(graph, with_output);
     take_references(planner, graph);
     const struct wer_step *made = graph->output;
-    if (fast && with_output && planner->compiler && !follow_tiles(planner, graph))
+    if (fast && with_output && planner->compiler &&
+        !wer_follow_tiles(graph, planner->compiler, &planner->shown))
         return false;
     if (with_output && planner->shown.target && graph->output == made) // it is free to be drawn on
         planner->shown.target->references--;

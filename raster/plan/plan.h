@@ -7,12 +7,6 @@
 #include "raster/plan/graph.h"
 #include "raster/plan/tiles.h"
 
-struct wer_remembered {
-    uint64_t hash;
-    struct wer_target *target; // NULL if the picture was not kept
-    const uint64_t *tile_hashes;
-};
-
 // Zeroed, apart from `kind`, `loader`, `compiler` and the pool's callback.
 struct wer_planner {
     enum wer_plan_kind kind;

@@ -147,6 +147,18 @@ struct wer_step {
     struct wer_target *target;
 };
 
+static inline uint64_t wer_tile_hash(const struct wer_step *step, int tile)
+{
+    return step->tile_hashes ? step->tile_hashes[tile] : step->hash;
+}
+
+// A picture of an earlier frame.
+struct wer_remembered {
+    uint64_t hash;
+    struct wer_target *target; // NULL if the picture was not kept
+    const uint64_t *tile_hashes;
+};
+
 // A picture that the next frame starts a surface with.
 struct wer_legacy {
     const void *history;

@@ -219,7 +219,7 @@ static uint64_t hash_premises(const struct wer_step *step)
     return hash;
 }
 
-static const struct proof *find_proof(struct wer_tiler *tiler, const struct wer_step *step)
+static const struct proof *find_proof(struct wer_tiler *tiler, const struct wer_step *step, bool for_painter)
 {
     char key[17];
     uint64_t premises = hash_premises(step);
@@ -231,7 +231,7 @@ static const struct proof *find_proof(struct wer_tiler *tiler, const struct wer_
     struct wer_pass_prover *prover =
         step->recipe.kind == WER_STEP_DRAW ? WER_NEW(&scratch, struct wer_pass_prover, 1) : NULL;
     bool ok = (proof = WER_NEW(&tiler->arena, struct proof, 1)) && !scratch.failed;
-    if (ok && (!prover || wer_prove_quad(&scratch, step, prover)))
+    if (ok && (!prover || (wer_prove_quad(&scratch, step, prover) && (for_painter || !prover->loose))))
         ok = prove_tiles(&tiler->arena, step, prover, proof);
     ok = ok && !scratch.failed && wer_table_set(&tiler->proofs, &tiler->arena, key, proof);
     wer_arena_free(&scratch);
@@ -261,7 +261,7 @@ static bool is_solid(const struct wer_step *step)
     return (step->opaque && step->covers) || (keeps_alpha && (under ? under->solid : recipe->clear[3] == 1));
 }
 
-bool wer_tile_steps(struct wer_tiler *tiler, struct wer_graph *graph)
+bool wer_tile_steps(struct wer_tiler *tiler, struct wer_graph *graph, bool for_painter)
 {
     int steps = 0;
     for (const struct wer_step *step = graph->first; step; step = step->next)
@@ -278,7 +278,7 @@ bool wer_tile_steps(struct wer_tiler *tiler, struct wer_graph *graph)
         bool is_flat_quad =
             step->recipe.kind == WER_STEP_DRAW && !step->mesh && step->recipe.planes == WER_PLANES_COLOUR;
         if (step->recipe.kind == WER_STEP_OVERLAY || is_flat_quad) {
-            const struct proof *proof = find_proof(tiler, step);
+            const struct proof *proof = find_proof(tiler, step, for_painter);
             if (!proof)
                 return false;
             step->survey = proof->survey.tiles ? &proof->survey : NULL;

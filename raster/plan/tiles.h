@@ -18,4 +18,5 @@ struct wer_tiler {
 bool wer_add_patch(struct wer_arena *arena, struct wer_patches *patches, struct wer_patch patch);
 
 // Sets the steps' patches and surveys. A step that proves opaque loses its blending, and whatever it covers.
-bool wer_tile_steps(struct wer_tiler *tiler, struct wer_graph *graph);
+// Only the painter has any use for a survey of a quad that moves or is turned.
+bool wer_tile_steps(struct wer_tiler *tiler, struct wer_graph *graph, bool for_painter);
