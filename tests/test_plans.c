@@ -127,14 +127,14 @@ static void a_moving_picture_neither_shimmers_nor_blurs(void **state)
         struct wer_picture expected = reduce_by_area(&detail, 600, 300);
         uint8_t *stripes = noise_pixels(width, width / 2);
         for (size_t i = 0; i < (size_t)width * width / 2; i++)
-            memset(stripes + i * 4, i % 2 ? 255 : 0, 3);
+            memset(stripes + i * 4, i % 2 ? 254 : 0, 3); // a whole mean, so that rounding adds nothing
         double mean = 0;
         for (int moment = 0; moment < 8; moment++) {
             mean += sharpness_while_moving(&detail, moment * 0.13) / wer_sharpness(&expected) / 8;
 
             ASSERT_BETWEEN(sharpness_while_moving(&(struct wer_picture){ stripes, width, width / 2, false },
                                                   moment * 0.13),
-                           0, 2);
+                           0, 1);
         }
         ASSERT_BETWEEN(mean, 0.9, 1.1);
     }

@@ -229,10 +229,12 @@ static void a_slow_zoom_stays_sharp_and_does_not_shimmer(void **state)
         assert_true(wer_renderer_next(renderer, &picture, &err));
         // The variance of averaged noise grows with the square of the zoom.
         double ratio = wer_sharpness(&picture) / wer_sharpness(&reduced) / pow(1 + 0.3 * frame / FRAMES, 2);
-        print_message("%.3f ", ratio);
+        ASSERT_BETWEEN(ratio, 0.88, 1.12);
+        ASSERT_BETWEEN(frame > 0 ? ratio / last : 1, 0.88, 1.12);
+
         last = ratio;
     }
-    (void)last;
+
     wer_renderer_destroy(&renderer);
     wer_scene_close(&scene);
 }

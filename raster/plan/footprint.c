@@ -62,8 +62,10 @@ static struct wer_span loose_span(const struct outline *outline, int axis, int r
 {
     double length = axis ? fmax(distance(outline, 0, 1), distance(outline, 2, 3))
                          : fmax(distance(outline, 0, 2), distance(outline, 1, 3));
+    // Never just two cells a pixel: all pixels would share one phase, and the whole layer would blink softer
+    // or sharper.
     double octaves = log2(resolution / fmax(length, 1)),
-           sized = resolution / exp2(round(SIZE_STEPS * octaves) / SIZE_STEPS);
+           sized = resolution / exp2(floor(SIZE_STEPS * octaves - 0.1) / SIZE_STEPS);
     return (struct wer_span){ .cells = (int)fmin(round(sized * OVERSAMPLING), WER_MAX_SIDE),
                               .pixels =
                                   (float)(resolution / exp2(round(FILTER_STEPS * octaves) / FILTER_STEPS)),

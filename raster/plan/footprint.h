@@ -2,8 +2,8 @@
 //
 // A layer that lies still and square to the screen, and is not magnified, is exact: its rectangle is moved
 // to the pixels that it covers anyway, and its buffers and picture are made for just those pixels, so they
-// land 1:1. Any other layer is resampled when it lands, so it gets twice the pixels on each axis, which
-// keeps it as sharp at any offset. No buffer is ever larger than its authored size.
+// land 1:1. Any other layer is resampled when it lands, so it gets just over twice the pixels on each
+// axis, which keeps it as sharp at any offset. No buffer is ever larger than its authored size.
 #pragma once
 
 #include "core/base/resample.h"
