@@ -28,7 +28,7 @@ const struct choice library_options[] = {
     { "max-mad", "LEVELS", JUDGES, NUMBER, AT(thresholds.mad), "the most that passes: mean difference (1)" },
     { "max-tile", "LEVELS", JUDGES, NUMBER, AT(thresholds.tile_mad), "in the worst 32x32 tile (1.5)" },
     { "max-p99", "LEVELS", JUDGES, NUMBER, AT(thresholds.p99), "for 99% of the pixels (3)" },
-    { "max-pixel", "LEVELS", JUDGES, NUMBER, AT(thresholds.max), "for any one pixel (48)" },
+    { "max-pixel", "LEVELS", JUDGES, NUMBER, AT(thresholds.max), "for any one pixel (16)" },
     { "max-bias", "LEVELS", JUDGES, NUMBER, AT(thresholds.bias),
       "brighter or darker, where anything differs (1.5)" },
     { "max-sharpness", "PERCENT", JUDGES, NUMBER, AT(thresholds.sharpness), "change in sharpness (2)" },

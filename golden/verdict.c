@@ -11,7 +11,7 @@
 struct wer_thresholds wer_threshold_defaults(void)
 {
     return (struct wer_thresholds){
-        .mad = 1, .p99 = 3, .max = 48, .tile_mad = 1.5, .bias = 1.5, .sharpness = 2, .luma_p99 = 2
+        .mad = 1, .p99 = 3, .max = 16, .tile_mad = 1.5, .bias = 1.5, .sharpness = 2, .luma_p99 = 2
     };
 }
 
