@@ -24,7 +24,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvl
 SHADER_LIBS := -lshaderc_combined -lglslang -lMachineIndependent -lGenericCodeGen -lOSDependent -lOGLCompiler \
     -lHLSL -lSPIRV -lSPIRV-Tools-opt -lSPIRV-Tools
 LIBS := -Wl,--start-group $(SHADER_LIBS) -Wl,--end-group -lspirv-cross-c-shared -lstdc++ \
-    -lcjson -ldeflate -llz4 -lpng -lstb -lturbojpeg -lxxhash -lm -pthread
+    -lcjson -ldeflate -llz4 -lpng -lstb -lturbojpeg -lunistring -lxxhash -lm -pthread
 
 LIBRARY_SOURCES := $(sort $(shell find core raster encode golden -name '*.c'))
 CLI_SOURCES := $(wildcard cli/*.c)

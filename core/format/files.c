@@ -6,11 +6,20 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unicase.h>
 #include <unistd.h>
+#include <unistr.h>
 
+// Letter case counts for nothing, as on Windows; nor does how an accent is composed, as on macOS.
 static char *fold_name(struct wer_arena *arena, const char *name)
 {
-    char *folded = wer_arena_strndup(arena, name, strlen(name));
+    const uint8_t *bytes = (const uint8_t *)name;
+    size_t length = strlen(name);
+    uint8_t *lower =
+        u8_check(bytes, length) ? NULL : u8_tolower(bytes, length, NULL, UNINORM_NFC, NULL, &length);
+    char *folded = wer_arena_strndup(arena, lower ? (const char *)lower : name, length);
+    free(lower);
+
     for (char *c = folded; c && *c; c++)
         *c = (char)(*c == '\\' ? '/' : *c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
     return folded;
@@ -55,14 +64,18 @@ static const char *find_entry(struct wer_arena *arena, const char *folder, const
     DIR *listing = opendir(folder);
     if (!listing)
         return NULL;
-    const char *best = NULL;
-    for (const struct dirent *entry; (entry = readdir(listing));) {
-        if (strncasecmp(entry->d_name, part, length) != 0 || entry->d_name[length])
+    struct wer_arena scratch = { 0 };
+    const char *best = NULL, *wanted = fold_name(&scratch, strrchr(path, '/') + 1);
+    for (const struct dirent *entry; wanted && (entry = readdir(listing));) {
+        const char *folded = fold_name(&scratch, entry->d_name);
+        if (!folded || strcmp(folded, wanted) != 0)
             continue;
         path = wer_arena_printf(arena, "%s/%s", folder, entry->d_name);
         best = !best || (path && strcmp(path, best) < 0) ? path : best;
     }
     closedir(listing);
+    wer_arena_free(&scratch);
+
     return best;
 }
 

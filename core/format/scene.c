@@ -9,6 +9,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <uninorm.h>
 
 enum { NO_ID = -1 };
 
@@ -84,7 +85,10 @@ static bool link_parents(struct wer_scene *scene, struct wer_error *err)
 bool wer_object_is_named(const struct wer_scene *scene, int index, const char *name)
 {
     const struct wer_object *object = &scene->objects.items[index];
-    return strcmp(object->name, name) == 0 || object == wer_table_get(&scene->objects_by_id, name);
+    int order = 1;
+    u8_normcmp((const uint8_t *)object->name, strlen(object->name), (const uint8_t *)name, strlen(name),
+               UNINORM_NFD, &order);
+    return order == 0 || object == wer_table_get(&scene->objects_by_id, name);
 }
 
 // Marks the objects that `layers` name, and all their descendants.
