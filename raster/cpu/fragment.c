@@ -200,8 +200,6 @@ bool wer_compile_fragment(struct wer_cpu_compiler *compiler, struct wer_arena *a
                              draws ? step->recipe.sampling[i / 2] : (struct wer_sampling){ 0 }, i % 2,
                              &reader.samplers[i / 2][i % 2]);
 
-    reader.samplers[0]->scattered = step->mesh != NULL;
-
     struct wer_stage_io io = { .kept = WER_ONE, .sample = sample, .user = &reader };
     wer_code_start(code, compiler->kernels);
     for (int port = 0; draws && port < WER_PORTS; port++)

@@ -37,6 +37,8 @@ INLINE int row_step(const struct wer_instruction *instruction, int operand)
 #include "raster/cpu/blending.inc"
 #include "raster/cpu/sampling.inc"
 
+#include "raster/cpu/grid.inc"
+
 INLINE floats magnitude(floats x)
 {
     return (floats)((ints)x & INT32_MAX);
