@@ -29,23 +29,33 @@ static size_t bytes_of(const struct wer_target *target)
     return wer_format_bytes(target->format, target->size[0], target->size[1]);
 }
 
-void wer_textures_rest(struct wer_textures *textures)
+// The view that has gone unused longest, if too many have; or NULL.
+static struct wer_loaded_view *find_surplus(const struct wer_textures *textures)
 {
     struct wer_loaded_view *oldest = NULL;
     size_t idle_bytes = 0;
-    textures->plans++;
     for (int i = 0; i < textures->reduced.count; i++) {
         struct wer_loaded_view *view = textures->reduced.items[i];
-        view->last_plan = view->target.used ? textures->plans : view->last_plan;
-        view->target.used = false;
         if (!view->present || view->last_plan == textures->plans)
             continue;
         idle_bytes += bytes_of(&view->target);
         oldest = oldest && oldest->last_plan < view->last_plan ? oldest : view;
     }
-    if (oldest && idle_bytes > MOST_IDLE_BYTES) {
-        wer_gl_destroy_target(textures->gl, &oldest->target);
-        oldest->present = false;
+    return idle_bytes > MOST_IDLE_BYTES ? oldest : NULL;
+}
+
+void wer_textures_rest(struct wer_textures *textures)
+{
+    textures->plans++;
+    for (int i = 0; i < textures->reduced.count; i++) {
+        struct wer_loaded_view *view = textures->reduced.items[i];
+        view->last_plan = view->target.used ? textures->plans : view->last_plan;
+        view->target.used = false;
+    }
+    for (struct wer_loaded_view *view; (view = find_surplus(textures));) {
+        textures->bytes -= bytes_of(&view->target);
+        wer_gl_destroy_target(textures->gl, &view->target);
+        *view = (struct wer_loaded_view){ .target.ranges = view->target.ranges };
     }
     drop_decoded(textures);
 }
