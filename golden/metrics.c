@@ -35,6 +35,25 @@ static inline void top_add(struct top *top, int value, int64_t count)
         top->above -= top->counts[++top->floor];
 }
 
+// Values are in steps of 1 / `unit`, and are rounded. Few lie above the floor, so most runs of them are
+// passed over at one go.
+static inline void top_add_all(struct top *top, const int32_t *values, int count, int unit)
+{
+    enum { RUN = 32 };
+    for (int start = 0; start < count; start += RUN) {
+        int32_t least = (top->floor + 1) * unit - unit / 2, end = WER_MIN(start + RUN, count);
+        uint32_t above = 0;
+        if (end - start == RUN)
+#pragma GCC unroll 1
+            for (int i = 0; i < RUN; i++)
+                above |= (uint32_t)(values[start + i] >= least) << i;
+        else
+            above = (1u << (end - start)) - 1;
+        for (; above; above &= above - 1)
+            top_add(top, (values[start + __builtin_ctz(above)] + unit / 2) / unit, 1);
+    }
+}
+
 void wer_run_both(void *(*work)(void *), void *first, void *second)
 {
     pthread_t thread;
@@ -55,48 +74,69 @@ struct band {
     struct top largest;
     struct wer_difference worst;          // only its maxima
     uint8_t differences[TILE * TILE * 4]; // of one tile
+    int32_t by_pixel[TILE * TILE];        // the largest of those
 };
 
-static inline uint32_t larger(uint32_t a, uint32_t b)
+// Sums for each byte of a tile's row, which 32 rows cannot overflow.
+struct columns {
+    uint32_t squares[TILE * 4];
+    uint16_t sums[TILE * 4];
+    int16_t rises[TILE * 4];
+    uint8_t differing[TILE * 4], max[TILE * 4];
+};
+
+static inline void add_row(const uint8_t *restrict a, const uint8_t *restrict b, int size,
+                           struct columns *restrict columns, uint8_t *restrict differences)
 {
-    return a > b ? a : b;
+    for (int i = 0; i < size; i++) {
+        uint8_t high = WER_MAX(a[i], b[i]), low = WER_MIN(a[i], b[i]),
+                difference = differences[i] = high - low;
+        columns->squares[i] += (uint16_t)(difference * difference);
+        columns->sums[i] += difference;
+        columns->rises[i] = (int16_t)(columns->rises[i] + b[i] - a[i]);
+        columns->differing[i] += difference != 0;
+        columns->max[i] = WER_MAX(columns->max[i], difference);
+    }
+}
+
+static inline void rank_pixels(struct band *band, int count)
+{
+    for (int i = 0; i < count; i++) {
+        int32_t rgba;
+        memcpy(&rgba, band->differences + 4 * i, sizeof(rgba));
+        int32_t first = WER_MAX(rgba & 255, rgba >> 8 & 255),
+                second = WER_MAX(rgba >> 16 & 255, rgba >> 24 & 255);
+        band->by_pixel[i] = WER_MAX(first, second);
+    }
+    top_add_all(&band->largest, band->by_pixel, count, 1);
 }
 
 WER_VECTORISED static void add_tile(struct band *band, int left, int top, int width, int height)
 {
-    uint8_t *restrict differences = band->differences, max = 0;
-    int count = 0, rise = 0;
-    for (int y = top; y < top + height; y++, count += width * 4) {
-        size_t start = ((size_t)y * band->a->width + left) * 4;
+    struct columns columns = { 0 };
+    for (int y = 0; y < height; y++) {
+        size_t start = ((size_t)(top + y) * band->a->width + left) * 4;
         const uint8_t *a = band->a->pixels + start, *b = band->b->pixels + start;
-        __builtin_prefetch(a + 8 * TILE);
-        __builtin_prefetch(b + 8 * TILE);
-        int16_t row_rise = 0;
-        for (int i = 0; i < width * 4; i++) {
-            differences[count + i] = (uint8_t)(WER_MAX(a[i], b[i]) - WER_MIN(a[i], b[i]));
-            row_rise = (int16_t)(row_rise + b[i] - a[i]);
+        for (int line = 0; line < 2; line++) { // the next tile but one
+            __builtin_prefetch(a + 8 * TILE + 64 * line);
+            __builtin_prefetch(b + 8 * TILE + 64 * line);
         }
-        rise += row_rise;
+        add_row(a, b, width * 4, &columns, band->differences + y * width * 4);
     }
-    for (int i = 0; i < count; i++)
-        max = WER_MAX(max, differences[i]);
-    if (max == 0)
-        return;
-
-    uint32_t all = 0, squares = 0, alpha = 0, alpha_squares = 0;
-    uint16_t differing = 0;
-    for (int i = 0; i < count; i++)
-        differing += differences[i] != 0;
-    for (int i = 0; i < count; i++) {
-        all += differences[i];
-        squares += differences[i] * differences[i];
+    uint32_t all = 0, alpha = 0, squares = 0, differing = 0;
+    int rise = 0;
+    uint8_t max = 0;
+    for (int i = 0; i < TILE * 4; i++) {
+        uint32_t of_alpha = i % 4 == 3 ? UINT32_MAX : 0;
+        all += columns.sums[i];
+        alpha += columns.sums[i] & of_alpha;
+        squares += columns.squares[i] & ~of_alpha;
+        rise += columns.rises[i];
+        differing += columns.differing[i];
+        max = WER_MAX(max, columns.max[i]);
     }
-    for (int i = 0; i < count; i += 4) {
-        alpha += differences[i + 3];
-        alpha_squares += differences[i + 3] * differences[i + 3];
-    }
-    for (const uint8_t *d = differences; max > band->largest.floor && d < differences + count; d += 4)
-        top_add(&band->largest, (int)larger(larger(d[0], d[1]), larger(d[2], d[3])), 1);
+    if (max > band->largest.floor)
+        rank_pixels(band, width * height);
 
     struct wer_difference *worst = &band->worst;
     double mad = (all - alpha) / (3.0 * width * height);
@@ -104,7 +144,7 @@ WER_VECTORISED static void add_tile(struct band *band, int left, int top, int wi
     band->alpha += alpha;
     band->rise += rise;
     band->differing += differing;
-    band->squares += squares - alpha_squares;
+    band->squares += squares;
     worst->max = WER_MAX(worst->max, max);
     worst->worst_tile_alpha_mad = fmax(worst->worst_tile_alpha_mad, (double)alpha / (width * height));
     if (mad > worst->worst_tile_mad) {
@@ -161,15 +201,9 @@ static inline int32_t luma_of(const uint8_t *pixel)
 WER_VECTORISED static void read_luma(const uint8_t *restrict pixels, int32_t *restrict luma, int width,
                                      struct top *brightest)
 {
-    int32_t max = 0;
-    for (int x = 0; x < width; x++) {
+    for (int x = 0; x < width; x++)
         luma[x] = luma_of(pixels + 4 * x);
-        max = WER_MAX(max, luma[x]);
-    }
-    int32_t least = brightest->floor * LUMA_UNIT + LUMA_UNIT / 2;
-    for (int x = 0; max >= least && x < width; x++)
-        if (luma[x] >= least)
-            top_add(brightest, (luma[x] + LUMA_UNIT / 2) / LUMA_UNIT, 1);
+    top_add_all(brightest, luma, width, LUMA_UNIT);
 }
 
 WER_VECTORISED static int64_t square_laplacians(const int32_t *up, const int32_t *row, const int32_t *down,
