@@ -1,8 +1,10 @@
 // Each rule of the shader dialect, by the pixel that it gives. Most cases come twice: with constants, which
 // the compiler folds, and scaled by `one`, which it cannot see through.
+#include "raster/shader/glslang.h"
 #include "tests/support/shot.h"
 
 #include <math.h>
+#include <signal.h>
 #include <string.h>
 
 struct example {
@@ -330,7 +332,23 @@ static void errors_name_their_own_file_and_line_once(void **state)
     }
 }
 
+static void a_compiler_that_is_stuck_is_replaced(void **state)
+{
+    (void)state;
+    const char *text = "#define A 42\nA";
+    const struct wer_glslang_job job = { .only_expand = true, .length = strlen(text) };
+    struct wer_glslang glslang = { 0 };
+    for (int run = 0; run < 2; run++) {
+        struct wer_bytes output;
+        assert_true(wer_glslang_run(&glslang, &test_arena, job, text, &output, &(struct wer_error){ 0 }));
+        assert_non_null(strstr((const char *)output.data, "42"));
+        kill(glslang.worker, SIGSTOP);
+    }
+    wer_glslang_stop(&glslang);
+}
+
 int main(void)
+
 {
     const struct CMUnitTest tests[] = {
         TEST(wide_vectors_are_cut),
@@ -350,6 +368,7 @@ int main(void)
         TEST(dialect_names_exist),
         TEST(the_preprocessor_forgives),
         TEST(stock_headers_follow_their_formulas),
+        TEST(a_compiler_that_is_stuck_is_replaced),
         TEST(errors_name_their_own_file_and_line_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -55,7 +55,7 @@ static bool add_slot_combos(struct loader *l, int slot, wer_combos *combos)
 
     struct wer_error judged_later;
     const struct wer_texture *texture = wer_texture_load(l->engine->config.scene, named, &judged_later);
-    char format[16];
+    char format[24];
     snprintf(format, sizeof(format), "TEX%dFORMAT", slot);
     bool ok = !texture || wer_combos_set(arena, combos, format, texture->embedded ? 0 : (int)texture->format);
     uint32_t flag = WER_TEX_FIRST_COMPONENT;

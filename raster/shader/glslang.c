@@ -13,21 +13,39 @@
 #include <sys/socket.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { WORKER_SOCKET = 3, MOST_OUTPUT = 16 * WER_MAX_SHADER_BYTES };
+enum { WORKER_SOCKET = 3, MOST_STARTS = 5, MOST_OUTPUT = 16 * WER_MAX_SHADER_BYTES };
 
 struct reply {
     size_t length;
     bool compiled;
 };
 
-static bool transfer(int socket, bool sending, const void *data, size_t size)
+static int64_t cpu_time_of(pid_t process)
 {
+    clockid_t clock;
+    struct timespec time = { 0 };
+    if (clock_getcpuclockid(process, &clock) == 0)
+        clock_gettime(clock, &time);
+    return time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+// The parent's end of the socket times out every second, and it waits on for as long as the worker works.
+static bool transfer(struct wer_glslang *end, bool sending, const void *data, size_t size)
+{
+    int64_t worked = -1;
     for (size_t done = 0; done < size;) {
         char *at = (char *)data + done;
-        ssize_t moved = TEMP_FAILURE_RETRY(sending ? send(socket, at, size - done, MSG_NOSIGNAL)
-                                                   : recv(socket, at, size - done, 0));
+        ssize_t moved = TEMP_FAILURE_RETRY(sending ? send(end->socket, at, size - done, MSG_NOSIGNAL)
+                                                   : recv(end->socket, at, size - done, 0));
+        if (moved < 0 && errno == EAGAIN) {
+            int64_t before = worked;
+            worked = cpu_time_of(end->worker);
+            if (!(end->stuck = worked == before))
+                continue;
+        }
         if (moved <= 0)
             return false;
         done += moved;
@@ -66,9 +84,11 @@ static _Noreturn void serve(void)
     shaderc_compile_options_set_source_language(options, shaderc_source_language_hlsl);
     shaderc_compile_options_set_auto_bind_uniforms(options, true);
     shaderc_compile_options_set_suppress_warnings(options);
+    struct wer_glslang end = { .socket = WORKER_SOCKET };
     struct wer_glslang_job job;
-    for (char *text; transfer(WORKER_SOCKET, false, &job, sizeof(job)) && (text = malloc(job.length + 1)) &&
-                     transfer(WORKER_SOCKET, false, text, job.length);
+
+    for (char *text; transfer(&end, false, &job, sizeof(job)) && (text = malloc(job.length + 1)) &&
+                     transfer(&end, false, text, job.length);
          free(text)) {
         setitimer(ITIMER_PROF, &(struct itimerval){ .it_value.tv_sec = WER_MAX_COMPILER_SECONDS }, NULL);
         shaderc_compilation_result_t result =
@@ -79,8 +99,8 @@ static _Noreturn void serve(void)
         const char *log = shaderc_result_get_error_message(result);
         struct reply reply = { compiled ? shaderc_result_get_length(result) : strnlen(log, MOST_OUTPUT),
                                compiled };
-        if (transfer(WORKER_SOCKET, true, &reply, sizeof(reply)) && reply.length > 0)
-            transfer(WORKER_SOCKET, true, compiled ? shaderc_result_get_bytes(result) : log, reply.length);
+        if (transfer(&end, true, &reply, sizeof(reply)) && reply.length > 0)
+            transfer(&end, true, compiled ? shaderc_result_get_bytes(result) : log, reply.length);
         shaderc_result_release(result);
     }
     _exit(0);
@@ -91,6 +111,9 @@ static bool start(struct wer_glslang *glslang, struct wer_error *err)
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return wer_fail(err, WER_E_SYSTEM, "cannot start the shader compiler: %s", strerror(errno));
+    const struct timeval second = { .tv_sec = 1 };
+    setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &second, sizeof(second));
+    setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &second, sizeof(second));
     pid_t worker = fork();
     if (worker == 0) {
         isolate(ends[1]);
@@ -100,7 +123,7 @@ static bool start(struct wer_glslang *glslang, struct wer_error *err)
     close(ends[1]);
     if (worker < 0)
         close(ends[0]);
-    *glslang = (struct wer_glslang){ WER_MAX(worker, 0), ends[0] };
+    *glslang = (struct wer_glslang){ .worker = WER_MAX(worker, 0), .socket = ends[0] };
     return worker > 0 || wer_fail(err, WER_E_SYSTEM, "cannot start the shader compiler: %s", strerror(code));
 }
 
@@ -122,24 +145,25 @@ void wer_glslang_stop(struct wer_glslang *glslang)
     stop(glslang);
 }
 
-bool wer_glslang_run(struct wer_glslang *glslang, struct wer_arena *arena, struct wer_glslang_job job,
-                     const char *text, struct wer_bytes *output, struct wer_error *err)
+static bool ask(struct wer_glslang *glslang, struct wer_arena *arena, struct wer_glslang_job job,
+                const char *text, struct wer_bytes *output, struct wer_error *err)
 {
     struct reply reply = { 0 };
     char *data = NULL;
     if (!glslang->worker && !start(glslang, err))
         return false;
-    if (transfer(glslang->socket, true, &job, sizeof(job)) &&
-        transfer(glslang->socket, true, text, job.length) &&
-        transfer(glslang->socket, false, &reply, sizeof(reply)) && reply.length <= MOST_OUTPUT &&
+    if (transfer(glslang, true, &job, sizeof(job)) && transfer(glslang, true, text, job.length) &&
+        transfer(glslang, false, &reply, sizeof(reply)) && reply.length <= MOST_OUTPUT &&
         (data = wer_arena_alloc(arena, reply.length + 1, 1)) &&
-        transfer(glslang->socket, false, data, reply.length)) {
+        transfer(glslang, false, data, reply.length)) {
         *output = (struct wer_bytes){ (const uint8_t *)data, reply.length };
         return reply.compiled || wer_fail(err, WER_E_INPUT, "it does not compile");
     }
     int ended_by = stop(glslang);
     if (arena->failed)
         return wer_fail_memory(err);
+    if (glslang->stuck)
+        return wer_fail(err, WER_E_SYSTEM, "the shader compiler does not answer");
     if (reply.length > MOST_OUTPUT)
         return wer_fail(err, WER_E_LIMIT, "it expands past the limit of %d MiB", MOST_OUTPUT >> 20);
     if (ended_by == SIGPROF)
@@ -147,4 +171,15 @@ bool wer_glslang_run(struct wer_glslang *glslang, struct wer_arena *arena, struc
                         WER_MAX_COMPILER_SECONDS);
     return wer_fail(err, WER_E_LIMIT, "it crashes the compiler, or needs more than its limit of %d MB",
                     WER_MAX_COMPILER_MEGABYTES);
+}
+
+// A forked process inherits any lock that another thread held just then, such as an allocator's, and so may
+// never run.
+bool wer_glslang_run(struct wer_glslang *glslang, struct wer_arena *arena, struct wer_glslang_job job,
+                     const char *text, struct wer_bytes *output, struct wer_error *err)
+{
+    for (int starts = 1; !ask(glslang, arena, job, text, output, err); starts++)
+        if (!glslang->stuck || starts == MOST_STARTS)
+            return false;
+    return true;
 }

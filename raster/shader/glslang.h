@@ -14,6 +14,7 @@
 struct wer_glslang {
     pid_t worker;
     int socket;
+    bool stuck;
 };
 
 struct wer_glslang_job {
