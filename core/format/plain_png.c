@@ -89,7 +89,7 @@ WER_VECTORISED static bool unfilter(const uint8_t *restrict line, const uint8_t 
         return true;
     case FILTER_SUB:
         for (int i = 0; i < size; i += channels)
-            store_pixel(row + i, left += load_pixel(line + i));
+            store_pixel(row + i, left = (left + load_pixel(line + i)) & 255);
         return true;
     case FILTER_AVERAGE:
         for (int i = 0; i < size; i += channels)

@@ -94,8 +94,8 @@ static cJSON *parse_picture(struct wer_files *files, const char *path, struct we
         err->status = err->status == WER_E_SYSTEM ? WER_E_SYSTEM : WER_E_USAGE;
         return NULL;
     }
-    (void)wer_fail_memory(err);
-    return mount(files, path, bytes);
+    cJSON *name = mount(files, path, bytes);
+    return name || wer_fail_memory(err) ? name : NULL;
 }
 
 static bool is_of_type(const cJSON *property, const char *type)
