@@ -2,6 +2,12 @@
 
 #include "raster/cpu/pixels.h"
 
+// A texture is mostly read on one side only, so it moves, until it has been there and back.
+static bool moves(const struct wer_target *target)
+{
+    return !target->pooled && !target->version && !target->returned;
+}
+
 bool wer_bring_to_memory(const struct wer_gl *gl, struct wer_target *target, struct wer_error *err)
 {
     if (target->place != WER_IN_GL)
@@ -11,11 +17,9 @@ bool wer_bring_to_memory(const struct wer_gl *gl, struct wer_target *target, str
     for (int i = 0; i < wer_level_count(target); i++)
         wer_gl_download(gl, target, i, wer_level_of(target, i, 0).pixels);
     wer_pair_halves(target, true);
-    bool lasts =
-        !target->pooled && !target->version; // then GL may never need it, and its copy is only weight
-    if (lasts)
+    if (moves(target))
         wer_gl_release(gl, target);
-    target->place = lasts ? WER_IN_MEMORY : WER_IN_BOTH;
+    target->place = moves(target) ? WER_IN_MEMORY : WER_IN_BOTH;
     return true;
 }
 
@@ -30,6 +34,10 @@ void wer_bring_to_gl(const struct wer_gl *gl, struct wer_target *target)
                       &(struct wer_image){ level.pixels, level.size[0], level.size[1], target->format },
                       level.size, 1);
     }
-    wer_pair_halves(target, true);
-    target->place = WER_IN_BOTH;
+    target->place = moves(target) ? WER_IN_GL : WER_IN_BOTH;
+    if (moves(target))
+        wer_target_free_pixels(target);
+    else
+        wer_pair_halves(target, true);
+    target->returned = true;
 }
