@@ -21,7 +21,7 @@ struct wer_target {
     size_t room;
     uint64_t *held; // the hash of each tile of those pixels, from malloc(); or NULL if they are not known
     enum { WER_IN_GL, WER_IN_MEMORY, WER_IN_BOTH } place; // of its latest picture
-    bool returned; // to GL, from memory
+    bool returned;                                        // to GL, from memory
     bool mipmapped, volume;
     int top_level;                   // the last, if it is mipmapped
     bool opaque;                     // of a loaded texture: its alpha is 1 throughout
