@@ -76,7 +76,7 @@ bench:
 	@+$(again) all
 	@bench/run $(BUILD)/werender $(LIBRARY)
 	@set -e; for feature in bench/features/*; do $$feature $(BUILD)/werender; done
-	@bench/nightly $(BUILD)/werender $(LIBRARY)
+	@bench/nightly $(BUILD)/werender $(firstword $(LIBRARY))
 
 showcase:
 	@scripts/install-packages build
