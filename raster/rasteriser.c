@@ -82,7 +82,9 @@ static const struct wer_shader *compile(void *user, const struct wer_shader_sour
 {
     struct wer_rasteriser *r = user;
     struct wer_program *program = wer_translate(&r->translator, source, combos, err);
-    if (program && !program->handle && !(enter(r, err) && wer_gl_link(&r->context.gl, program, err))) {
+    if (program && !program->accepted &&
+        !(enter(r, err) &&
+          (r->runner.painter ? wer_gl_try_link : wer_gl_link)(&r->context.gl, program, err))) {
         wer_add_context(err, "shaders/%s", source->name);
         return NULL;
     }

@@ -127,7 +127,7 @@ bool wer_shot_add_tween(struct wer_shot_reader *reader, struct wer_shot_field fi
                         const struct wer_tween *tween)
 {
     struct wer_shot *shot = reader->shot;
-    struct wer_shot_track *track = shot->tracks.items, *end = track + shot->tracks.count;
+    struct wer_shot_track *track = shot->tracks.items, *end = WER_END(&shot->tracks);
     while (track < end && !(track->field.place == field.place && track->field.object == field.object &&
                             strcmp(track->field.key, field.key) == 0))
         track++;

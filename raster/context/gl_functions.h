@@ -12,6 +12,7 @@
     X(glBindSampler) X(glBindTexture) X(glBindVertexArray) X(glBlendEquationSeparate) X(glBlendFuncSeparate) \
     X(glBlitFramebuffer) X(glBufferData) X(glCheckFramebufferStatus) X(glClearBufferfv) X(glColorMask) \
     X(glCompileShader) X(glCreateProgram) X(glCreateShader) X(glDeleteFramebuffers) X(glDeleteShader) \
+    X(glDeleteProgram) \
     X(glDeleteTextures) X(glDisable) X(glDisableVertexAttribArray) X(glDrawElements) X(glEnable) \
     X(glEnableVertexAttribArray) X(glFlush) X(glFramebufferTexture2D) X(glFrontFace) X(glGenBuffers) \
     X(glGenFramebuffers) X(glGenSamplers) X(glGenTextures) X(glGenVertexArrays) X(glGenerateMipmap) \

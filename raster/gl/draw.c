@@ -124,10 +124,12 @@ static void bind_uniforms(const struct wer_drawer *drawer, const struct wer_step
     }
 }
 
-static void draw(const struct wer_drawer *drawer, const struct wer_step *step)
+static bool draw(const struct wer_drawer *drawer, const struct wer_step *step, struct wer_error *err)
 {
     const struct wer_gl *gl = drawer->gl;
-    const struct wer_program *program = step->recipe.program;
+    struct wer_program *program = step->recipe.program;
+    if (!program->handle && !wer_gl_link(gl, program, err))
+        return false;
     gl->glUseProgram(program->handle);
     set_faces_and_depth(gl, &step->recipe);
     set_blending(gl, &step->recipe);
@@ -135,6 +137,7 @@ static void draw(const struct wer_drawer *drawer, const struct wer_step *step)
     bind_uniforms(drawer, step, program);
     const struct wer_mesh quad = wer_quad_of(&step->recipe);
     wer_gl_draw_mesh(gl, &drawer->meshes, step->mesh ? step->mesh : &quad);
+    return true;
 }
 
 // Blends an input as the step would, with one of the drawer's own programs.
@@ -146,10 +149,7 @@ static bool lay(const struct wer_drawer *drawer, const struct wer_step *step, in
         .uniforms = (float[1][4]){ { x, y } },
         .sources = { step->sources[slot] }
     };
-    if (!program->handle && !wer_gl_link(drawer->gl, program, err))
-        return false;
-    draw(drawer, &plain);
-    return true;
+    return draw(drawer, &plain, err);
 }
 
 static bool draw_whole(struct wer_drawer *drawer, const struct wer_step *step, struct wer_error *err)
@@ -159,8 +159,7 @@ static bool draw_whole(struct wer_drawer *drawer, const struct wer_step *step, s
         return lay(drawer, step, 0, &drawer->overlay, 0, 0, err);
     if (step->recipe.kind == WER_STEP_ENLARGE)
         return lay(drawer, step, 0, &drawer->enlarge, 1 / (float)size[0], 1 / (float)size[1], err);
-    draw(drawer, step);
-    return true;
+    return draw(drawer, step, err);
 }
 
 static bool fail_target(const struct wer_target *target, struct wer_error *err)
@@ -223,7 +222,7 @@ static bool paste(const struct wer_gl *gl, const struct wer_step *step, struct w
 static bool draw_patches(struct wer_drawer *drawer, const struct wer_step *step, struct wer_error *err)
 {
     const struct wer_gl *gl = drawer->gl;
-    const struct wer_patch *first = step->patches->list.items, *end = first + step->patches->list.count;
+    const struct wer_patch *first = step->patches->list.items, *end = WER_END(&step->patches->list);
     bool ok = true;
     for (const struct wer_patch *patch = first; ok && patch < end; patch++)
         ok = patch->action != WER_ACTION_COPY ||

@@ -24,7 +24,7 @@ enum wer_step_kind {
 
 // All that decides a step's picture, apart from its inputs and uniforms. It is hashed whole.
 struct wer_recipe {
-    const struct wer_program *program;
+    struct wer_program *program;
     enum wer_step_kind kind;
     enum wer_format format;
     enum wer_planes planes;

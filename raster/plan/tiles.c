@@ -96,8 +96,7 @@ bool wer_add_patch(struct wer_arena *arena, struct wer_patches *patches, struct 
 static void join_rows(struct wer_patches *patches)
 {
     int kept = 0;
-    for (struct wer_patch *patch = patches->list.items; patch < patches->list.items + patches->list.count;
-         patch++) {
+    for (struct wer_patch *patch = patches->list.items; patch < WER_END(&patches->list); patch++) {
         struct wer_patch *above = NULL;
         for (struct wer_patch *other = patches->list.items; other < patches->list.items + kept; other++)
             if (act_alike(other, patch) && other->rect[3] == patch->rect[1] &&

@@ -24,9 +24,11 @@ struct wer_program {
     WER_LIST(struct wer_uniform) uniforms;
     float cost;      // of a pixel, roughly, where showing a picture is 1
     unsigned handle; // GL's name for it, once linked
+    bool accepted;   // by the driver
 };
 
-static inline const struct wer_program *wer_program_of(const struct wer_shader *shader)
+// The rasteriser owns every program, and the engine only hands it back.
+static inline struct wer_program *wer_program_of(const struct wer_shader *shader)
 {
-    return (const struct wer_program *)shader;
+    return (struct wer_program *)shader;
 }
