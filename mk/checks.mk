@@ -35,10 +35,11 @@ check-alarms:
 sanitize:
 	@+ASAN_OPTIONS=detect_leaks=0 $(again) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZED)' test
 
+# Arithmetic on a null pointer does not end a run, so that one run lists every such place.
 fuzz:
 	@scripts/install-packages build test fuzz
 	@+$(again) $(TESTS)
-	@+$(again) BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) CFLAGS='$(SANITIZED) -fsanitize=fuzzer-no-link' $(BUILD)/fuzz/fuzzer
+	@+$(again) BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) CFLAGS='$(SANITIZED) -fsanitize-recover=pointer-overflow -fsanitize=fuzzer-no-link' $(BUILD)/fuzz/fuzzer
 	@tests/fuzz/run $(BUILD)/fuzz/fuzzer $(FUZZ_SECONDS) '$(PARSERS)' $(TESTS)
 
 check-mutants:

@@ -71,7 +71,8 @@ static void draw_glyph(struct pen *pen, const struct wer_glyph *glyph)
     FT_Face face = glyph->font->face;
     FT_Glyph copy;
     if (ft->FT_Load_Glyph(face, glyph->index, FT_LOAD_NO_SCALE) != 0 ||
-        face->glyph->format != FT_GLYPH_FORMAT_OUTLINE || ft->FT_Get_Glyph(face->glyph, &copy) != 0)
+        face->glyph->format != FT_GLYPH_FORMAT_OUTLINE || face->glyph->outline.n_points == 0 ||
+        ft->FT_Get_Glyph(face->glyph, &copy) != 0)
         return;
     float scale = glyph->font->unit * pen->em * fabsf(grid->scale[0]);
     FT_Outline *outline = &((FT_OutlineGlyph)copy)->outline;

@@ -165,8 +165,9 @@ static struct wer_text_layout place_lines(const struct setter *s)
     memcpy(layout.ink, layout.box, sizeof(layout.ink));
     for (int row = 0; row < s->lines.count; row++) {
         const struct line *line = &s->lines.items[row];
-        for (struct wer_glyph *glyph = s->glyphs.items + line->first; glyph < s->glyphs.items + line->end;
-             glyph++) {
+        for (int i = line->first; i < line->end; i++) {
+            struct wer_glyph *glyph = &s->glyphs.items[i];
+
             glyph->x -= line->width * before_origin;
             glyph->y += baseline - (float)row * pitch;
             for (int axis = 0; has_ink(glyph) && axis < 2; axis++) {
