@@ -99,11 +99,14 @@ bool wer_seam_open(struct wer_seam *seam, struct wer_scene *scene, const struct 
            (seam->beyond = wer_renderer_create(scene, &beyond, err));
 }
 
+// Each pixel rounds at a threshold of its own. Else all that differ by one level would change in the same
+// frame.
 WER_VECTORISED static void blend(uint8_t *restrict pixels, const uint8_t *restrict towards, size_t size,
                                  int weight)
 {
     for (size_t i = 0; i < size; i++)
-        pixels[i] = (uint8_t)((pixels[i] * (256 - weight) + towards[i] * weight + 128) >> 8);
+        pixels[i] =
+            (uint8_t)((pixels[i] * (256 - weight) + towards[i] * weight + (uint8_t)(i / 4 * 159)) >> 8);
 }
 
 // At equal power, however far the two sounds are in phase.
