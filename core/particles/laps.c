@@ -6,14 +6,19 @@
 
 enum { MOST_LAPS = 12 };
 
-// A single burst would come again in every loop, and a rope would be cut where two runs meet.
+static bool is_rope(const struct wer_element *renderer)
+{
+    return strcmp(renderer->kind->name, "rope") == 0;
+}
+
+// A single burst would come again in every loop, and a texture that scrolls along a rope would jump.
 static bool goes_on_alike(const struct wer_design *design)
 {
     bool alike = true;
     for (const struct wer_element *e = design->emitters.items; e < WER_END(&design->emitters); e++)
         alike &= e->rate > 0 && e->duration <= 0;
     for (int i = 0; i < design->renderers.count; i++)
-        alike &= strcmp(design->renderers.items[i].kind->name, "rope") != 0;
+        alike &= !is_rope(&design->renderers.items[i]) || design->renderers.items[i].uvscrolling == 0;
     for (int i = 0; i < design->children.count; i++)
         alike &=
             design->children.items[i]->type != WER_CHILD_STATIC || goes_on_alike(design->children.items[i]);
@@ -51,4 +56,27 @@ struct wer_particles wer_born_within(const struct wer_simulation *simulation,
     view.store.data = first > 0 ? view.store.data + first : view.store.data;
     view.store.count = end - first;
     return view;
+}
+
+const struct wer_particles *wer_join_ropes(struct wer_arena *arena, const struct wer_particles *older,
+                                           const struct wer_particles *newer)
+{
+    bool has_rope = false;
+    for (int i = 0; i < older->design->renderers.count; i++)
+        has_rope |= is_rope(&older->design->renderers.items[i]);
+    if (!has_rope || !isnan(older->origin))
+        return NULL;
+    const struct wer_store *first = &older->store, *second = &newer->store;
+    int count = first->count + second->count;
+    struct wer_particles *joined = WER_NEW(arena, struct wer_particles, 1);
+    float *data = WER_NEW(arena, float, (size_t)count * first->channels);
+    if (!joined || !data)
+        return NULL;
+    *joined = *older;
+    joined->store = (struct wer_store){ data, count, count, first->channels };
+    for (int channel = 0; channel < first->channels; channel++) {
+        data = mempcpy(data, wer_channel(first, channel), first->count * sizeof(*data));
+        data = mempcpy(data, wer_channel(second, channel), second->count * sizeof(*data));
+    }
+    return joined;
 }

@@ -19,3 +19,7 @@ int wer_laps_needed(const struct wer_design *design, double loop_seconds);
 // A view of the system with only those of its particles that were born from `from` up to `to`, in scene time.
 struct wer_particles wer_born_within(const struct wer_simulation *simulation,
                                      const struct wer_particles *system, double from, double to);
+
+// One view of two runs' views of a system, so that its rope is not cut where they meet. NULL if it has none.
+const struct wer_particles *wer_join_ropes(struct wer_arena *arena, const struct wer_particles *older,
+                                           const struct wer_particles *newer);

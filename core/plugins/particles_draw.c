@@ -66,8 +66,16 @@ static void gather(struct wer_arena *arena, const struct wer_particle_layer *lay
         layer->lap_count > 1 && system->store.count > 0 ? WER_NEW(arena, struct wer_particles, 1) : NULL;
     if (view)
         *view = wer_born_within(&lap->simulation, system, layer->births[0], layer->births[1]);
-    if ((view ? view : system)->store.count > 0)
-        (void)WER_APPEND(arena, &batches[system->design->index].systems, view ? view : system);
+    const struct wer_particles *shown = view ? view : system, *joined;
+    struct wer_batch *batch = &batches[system->design->index];
+    if (shown->store.count > 0) {
+        if (view && batch->systems.count == 1 &&
+            (joined = wer_join_ropes(arena, batch->systems.items[0], view)))
+            batch->systems.items[0] = joined;
+        else
+            (void)WER_APPEND(arena, &batch->systems, shown);
+    }
+
     for (int i = 0; i < system->design->children.count; i++)
         for (const struct wer_particles *child = system->broods[i].first; child; child = child->next)
             gather(arena, layer, lap, child, batches);
