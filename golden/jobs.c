@@ -130,19 +130,6 @@ static bool start(struct run *run, const struct wer_item *item, struct wer_error
     return pid > 0;
 }
 
-// The limit is on what is resident, since JavaScriptCore and LLVM reserve far more than they use.
-static int64_t resident_bytes(pid_t pid)
-{
-    char text[64], *second;
-    snprintf(text, sizeof(text), "/proc/%d/statm", (int)pid);
-    FILE *file = fopen(text, "re");
-    if (!file)
-        return 0;
-    second = fgets(text, sizeof(text), file) ? strchr(text, ' ') : NULL;
-    fclose(file);
-    return second ? strtoll(second, NULL, 10) * getpagesize() : 0;
-}
-
 struct ending {
     int status;
     bool answered;
@@ -172,8 +159,9 @@ static struct ending reap(struct run *run, int slot)
 static bool watch_job(struct run *run, int slot, struct wer_error *err)
 {
     const struct job job = run->slots[slot];
-    bool ended = run->pipes[slot].revents, late = !ended && wer_now() > job.deadline,
-         large = !ended && resident_bytes(job.pid) > run->max_memory;
+    bool ended = run->pipes[slot].revents, late = !ended && wer_now() > job.deadline;
+    // The limit is on what is resident, since JavaScriptCore and LLVM reserve far more than they use.
+    bool large = !ended && wer_memory_of(job.pid).resident > run->max_memory;
     if (!ended && !late && !large)
         return true;
     struct ending ending = reap(run, slot);

@@ -17,7 +17,7 @@ static double process_seconds(void)
 // machine may be busy.
 static bool is_within_limits(const struct wer_watchdog *watchdog, struct wer_error *err)
 {
-    if (wer_peak_megabytes() > watchdog->most_megabytes)
+    if (wer_resident_megabytes() > watchdog->most_megabytes)
         return wer_fail(err, WER_E_LIMIT, "the scene needs more than the limit of %.0f MB of memory",
                         watchdog->most_megabytes);
     return fmin(wer_now() - watchdog->since[0], process_seconds() - watchdog->since[1]) <

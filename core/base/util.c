@@ -1,10 +1,12 @@
 #include "core/base/util.h"
 
+#include <fcntl.h>
 #include <locale.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <time.h>
+#include <unistd.h>
 
 bool wer_same_bytes(const void *a, const void *b, size_t size)
 {
@@ -55,8 +57,21 @@ double wer_thread_seconds(void)
     return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
-double wer_peak_megabytes(void)
+struct wer_memory wer_memory_of(pid_t process)
 {
-    struct rusage usage;
-    return getrusage(RUSAGE_SELF, &usage) == 0 ? (double)usage.ru_maxrss / 1024 : 0;
+    char text[64], *second;
+    snprintf(text, sizeof(text), "/proc/%d/statm", (int)process);
+    int file = open(text, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return (struct wer_memory){ 0 };
+    ssize_t length = read(file, text, sizeof(text) - 1);
+    text[WER_MAX(length, 0)] = '\0';
+    close(file);
+    int64_t mapped = strtoll(text, &second, 10);
+    return (struct wer_memory){ mapped * getpagesize(), strtoll(second, NULL, 10) * getpagesize() };
+}
+
+double wer_resident_megabytes(void)
+{
+    return (double)wer_memory_of(getpid()).resident / (1 << 20);
 }

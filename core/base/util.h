@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 #define WER_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 #define WER_MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -43,5 +44,10 @@ double wer_now(void);
 // The CPU time that this thread has had.
 double wer_thread_seconds(void);
 
-// The most memory that the process has held.
-double wer_peak_megabytes(void);
+struct wer_memory {
+    int64_t mapped, resident; // bytes
+};
+
+// Zeros if there is no such process.
+struct wer_memory wer_memory_of(pid_t process);
+double wer_resident_megabytes(void);

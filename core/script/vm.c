@@ -46,7 +46,7 @@ struct wer_vm {
     double numbers[WER_VM_NUMBERS];
 
     double allowance, entered;         // CPU seconds
-    double peak_entered, peak_weighed; // of the process, in megabytes
+    double size_entered, size_weighed; // of the process, in megabytes
     struct wer_error stopped;
 };
 
@@ -160,7 +160,7 @@ static bool should_stop(JSContextRef context, void *user)
     if (wer_thread_seconds() - vm->entered > vm->allowance)
         wer_set_error(&vm->stopped, WER_E_LIMIT, "stopped at the limit of %d s for scripts",
                       WER_MAX_SCRIPT_SECONDS);
-    else if (wer_peak_megabytes() - vm->peak_entered > WER_MAX_SCRIPT_MEGABYTES)
+    else if (wer_resident_megabytes() - vm->size_entered > WER_MAX_SCRIPT_MEGABYTES)
         wer_set_error(&vm->stopped, WER_E_LIMIT, "stopped at the limit of %d MB for scripts",
                       WER_MAX_SCRIPT_MEGABYTES);
     else // the watchdog barks once for each time that it is set
@@ -173,7 +173,7 @@ static bool should_stop(JSContextRef context, void *user)
 bool wer_vm_is_overweight(struct wer_vm *vm)
 {
     static const char *const parts[] = { "heapSize", "extraMemorySize" };
-    if (wer_peak_megabytes() < vm->peak_weighed + WER_MAX_SCRIPT_MEGABYTES / 2.0)
+    if (wer_resident_megabytes() < vm->size_weighed + WER_MAX_SCRIPT_MEGABYTES / 2.0)
         return false;
     vm->js.JSSynchronousGarbageCollectForDebugging(vm->context);
     JSObjectRef statistics = vm->js.JSGetMemoryUsageStatistics(vm->context);
@@ -185,7 +185,7 @@ bool wer_vm_is_overweight(struct wer_vm *vm)
                         vm->context, vm->js.JSObjectGetProperty(vm->context, statistics, name, NULL), NULL));
         vm->js.JSStringRelease(name);
     }
-    vm->peak_weighed = wer_peak_megabytes();
+    vm->size_weighed = wer_resident_megabytes();
     return most > WER_MAX_SCRIPT_MEGABYTES * MEGABYTE;
 }
 
@@ -201,14 +201,14 @@ static JSValueRef call_function(struct wer_vm *vm, JSObjectRef function, size_t 
     running = vm;
     vm->stopped.status = WER_OK;
     vm->entered = wer_thread_seconds();
-    vm->peak_entered = wer_peak_megabytes();
+    vm->size_entered = wer_resident_megabytes();
     JSValueRef result =
         vm->js.JSObjectCallAsFunction(vm->context, function, NULL, count, arguments, &exception);
     vm->allowance -= wer_thread_seconds() - vm->entered;
 
     if (vm->stopped.status != WER_OK) {
         *err = vm->stopped;
-        vm->peak_weighed = wer_peak_megabytes(); // what the culprit took is not held against the rest
+        vm->size_weighed = wer_resident_megabytes(); // what the culprit took is not held against the rest
     } else if (exception)
         wer_set_error(err, WER_E_INPUT, "%s", text_of(vm, exception));
     return exception || vm->stopped.status != WER_OK ? NULL : result;
@@ -280,7 +280,7 @@ struct wer_vm *wer_vm_create(struct wer_arena *arena, const char *program,
     vm->host = host;
     vm->allowance = WER_MAX_SCRIPT_SECONDS;
     vm->context = vm->js.JSGlobalContextCreate(NULL);
-    vm->peak_weighed = wer_peak_megabytes();
+    vm->size_weighed = wer_resident_megabytes();
     if (!wer_arena_own(arena, destroy, vm) && !wer_fail_memory(err))
         return NULL;
     vm->js.JSContextGroupSetExecutionTimeLimit(vm->js.JSContextGetGroup(vm->context), CHECK_SECONDS,

@@ -66,13 +66,11 @@ static void isolate(int socket)
         signal(number, number == SIGINT || number == SIGTERM || number == SIGHUP ? SIG_IGN : SIG_DFL);
     pthread_sigmask(SIG_SETMASK, &(sigset_t){ 0 }, NULL);
 
-    char pages[32] = "";
     struct rlimit limit = { 0 };
     setrlimit(RLIMIT_CORE, &limit);
-    if (read(open("/proc/self/statm", O_RDONLY), pages, sizeof(pages) - 1) > 0 &&
-        getrlimit(RLIMIT_AS, &limit) == 0) {
-        limit.rlim_cur = WER_MIN(limit.rlim_cur, strtoull(pages, NULL, 10) * getpagesize() +
-                                                     ((rlim_t)WER_MAX_COMPILER_MEGABYTES << 20));
+    rlim_t mapped = wer_memory_of(getpid()).mapped;
+    if (mapped > 0 && getrlimit(RLIMIT_AS, &limit) == 0) {
+        limit.rlim_cur = WER_MIN(limit.rlim_cur, mapped + ((rlim_t)WER_MAX_COMPILER_MEGABYTES << 20));
         setrlimit(RLIMIT_AS, &limit);
     }
 }
