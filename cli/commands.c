@@ -37,8 +37,10 @@ const struct entry commands[] = {
     { 0 },
 };
 
-const char operand_notes[] = "SCENE is a .pkg, a wallpaper's folder, its project.json, a scene.json or a Workshop id.\n"
-"LIBRARY is any folder with wallpapers beneath it.\n";
+const char operand_notes[] =
+    "SCENE is a .pkg, a wallpaper's folder, its project.json, a scene.json or a Workshop id.\n"
+    "LIBRARY is any folder with wallpapers beneath it.\n";
 
-const char exit_code_notes[] = "0 done; 1 a difference was found; 2 bad usage or bad input; 3 the machine failed\n"
-"(no GL, disk full); 4 written, but a part was left out, and is named on standard error.\n";
+const char exit_code_notes[] =
+    "0 done; 1 a difference was found; 2 bad usage or bad input; 3 the machine failed\n"
+    "(no GL, disk full); 4 written, but a part was left out, and is named on standard error.\n";

@@ -61,9 +61,7 @@ static const struct choice other_options[] = {
     { 0 },
 };
 
-enum {  FIRST_CODE = 256 };
-
-
+enum { FIRST_CODE = 256 };
 
 struct listing options_of(unsigned command)
 {

@@ -25,7 +25,8 @@ static bool set_options(AVDictionary **options, const struct wer_encoding *encod
     long crf = lround(100 * (codec->presets[0] ? fmax(round(encoding->crf), 1) : encoding->crf));
     char text[256];
     if (codec->crf_option)
-        snprintf(text, sizeof(text), "%s,%s=%ld/100,%s=%s", codec->options, codec->crf_option, crf, codec->preset_option, speed);
+        snprintf(text, sizeof(text), "%s,%s=%ld/100,%s=%s", codec->options, codec->crf_option, crf,
+                 codec->preset_option, speed);
     return wer_av.av_dict_parse_string(options, codec->crf_option ? text : codec->options, "=", ",", 0) >= 0;
 }
 

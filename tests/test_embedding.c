@@ -16,16 +16,19 @@ static void hear(void *user, const struct wer_diag *diag)
 static bool start_player(struct player *p, bool with_features)
 {
     struct wer_render_opts opts = still_options();
-    return (p->scene = wer_scene_open(wallpaper_path("scene.json"), &(struct wer_scene_opts){ .listener = { hear, p } }, &p->err)) &&
+    return (p->scene = wer_scene_open(wallpaper_path("scene.json"),
+                                      &(struct wer_scene_opts){ .listener = { hear, p } }, &p->err)) &&
            (p->engine = wer_engine_open(p->scene, &opts, &p->err)) &&
-           (with_features ? wer_add_builtin_plugins(p->engine, &p->err) : wer_add_scene_plugins(p->engine, (struct wer_features){ 0 }, &p->err)) &&
+           (with_features ? wer_add_builtin_plugins(p->engine, &p->err)
+                          : wer_add_scene_plugins(p->engine, (struct wer_features){ 0 }, &p->err)) &&
            wer_engine_start(p->engine, &p->err);
 }
 
 static struct shot look(struct player *p)
 {
     struct shot shot = { 0 };
-    if (!wer_engine_tick(p->engine, WER_SECOND / 30, &p->err) || !wer_engine_read(p->engine, &shot.picture, &p->err))
+    if (!wer_engine_tick(p->engine, WER_SECOND / 30, &p->err) ||
+        !wer_engine_read(p->engine, &shot.picture, &p->err))
         fail_msg("%s", p->err.message);
     return shot;
 }
@@ -36,7 +39,9 @@ static void end_player(struct player *p)
     wer_scene_close(&p->scene);
 }
 
-#define FOLLOWS_CURSOR "{'name': 'Box', " SOLID ", 'size': '10 10', 'origin': {'value': '5 5 0', 'script': 'export const update = () => input.cursorWorldPosition;'}}"
+#define FOLLOWS_CURSOR                                                                                  \
+    "{'name': 'Box', " SOLID ", 'size': '10 10', 'origin': {'value': '5 5 0', 'script': 'export const " \
+    "update = () => input.cursorWorldPosition;'}}"
 
 static void two_engines_take_their_own_cursors_and_keys(void **state)
 {
@@ -47,7 +52,8 @@ static void two_engines_take_their_own_cursors_and_keys(void **state)
     struct wer_controller_opts controller = wer_controller_defaults();
     struct wer_error err;
     assert_true(wer_move_cursor(players[0].engine, 0.2f, 0.3f, false, &err));
-    assert_true(wer_bind_controller(players[1].engine, wer_layer_find(players[1].engine, "Box", &err), &controller, &err));
+    assert_true(wer_bind_controller(players[1].engine, wer_layer_find(players[1].engine, "Box", &err),
+                                    &controller, &err));
     assert_true(wer_press_key(players[1].engine, (struct wer_key_event){ WER_KEY_RIGHT, 0.25f }, &err));
     for (int round = 0; round < 2; round++) {
         struct shot first = look(&players[0]), second = look(&players[1]);
@@ -74,6 +80,7 @@ static void a_feature_that_is_not_added_is_named(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = { TEST(two_engines_take_their_own_cursors_and_keys), TEST(a_feature_that_is_not_added_is_named) };
+    const struct CMUnitTest tests[] = { TEST(two_engines_take_their_own_cursors_and_keys),
+                                        TEST(a_feature_that_is_not_added_is_named) };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

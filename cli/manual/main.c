@@ -20,7 +20,8 @@ static void print_roff(const char *before, const char *text)
 
 static void print_man_page(void)
 {
-    puts(".TH WERENDER 1 2027-01-02 \"werender " WER_VERSION "\"\n.SH NAME\nwerender \\- render Wallpaper Engine scenes to video or pictures\n.SH SYNOPSIS\n.nf");
+    puts(".TH WERENDER 1 2027-01-02 \"werender " WER_VERSION
+         "\"\n.SH NAME\nwerender \\- render Wallpaper Engine scenes to video or pictures\n.SH SYNOPSIS\n.nf");
     for (const struct entry *command = commands; command->name; command++)
         print_roff("", command->usage);
     print_roff(".fi\n.SH DESCRIPTION\n", operand_notes);
@@ -31,8 +32,8 @@ static void print_man_page(void)
         struct listing options = options_of(command->command);
         for (const struct choice *const *option = options.at; *option; option++) {
             char form[128], letter[] = { '-', (char)short_form(*option), ',', ' ', '\0' };
-            snprintf(form, sizeof(form), "%s--%s%s%s", letter[1] ? letter : "", (*option)->name, (*option)->argument ? " " : "",
-                     (*option)->argument ? (*option)->argument : "");
+            snprintf(form, sizeof(form), "%s--%s%s%s", letter[1] ? letter : "", (*option)->name,
+                     (*option)->argument ? " " : "", (*option)->argument ? (*option)->argument : "");
             print_roff(".TP\n.B ", form);
             print_roff("\\&", (*option)->help);
         }
@@ -81,9 +82,9 @@ static void print_bash_case(struct listing options)
     puts("'");
     for (const struct choice *const *option = options.at; *option; option++)
         if ((*option)->kind == CHOICE) {
-printf("        [[ $3 != --%s ]] || ", (*option)->name);
-print_choices(*option, "words='", "'\n");
-}
+            printf("        [[ $3 != --%s ]] || ", (*option)->name);
+            print_choices(*option, "words='", "'\n");
+        }
 }
 
 static void print_bash_completion(void)
@@ -92,7 +93,8 @@ static void print_bash_completion(void)
     print_cases(print_bash_case);
     printf("    esac\n    ((COMP_CWORD > 1)) || words+='");
     print_command_names();
-    puts("'\n    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$2\"; ((COMP_CWORD > 1)) || compgen -f -- \"$2\")\n}\n"
+    puts("'\n    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$2\"; ((COMP_CWORD > 1)) || compgen -f "
+         "-- \"$2\")\n}\n"
          "complete -o default -o filenames -F _werender werender");
 }
 
@@ -100,14 +102,16 @@ static void print_zsh_case(struct listing options)
 {
     puts("        _arguments -s \\");
     for (const struct choice *const *option = options.at; *option; option++) {
-        printf("            \"%s--%s%s[", (*option)->kind == LIST ? "*" : "", (*option)->name, (*option)->argument ? "=" : "");
+        printf("            \"%s--%s%s[", (*option)->kind == LIST ? "*" : "", (*option)->name,
+               (*option)->argument ? "=" : "");
         print_escaped((*option)->help, "[]:\"$`");
         printf("]");
         if ((*option)->argument && !print_choices(*option, ":choice:(", ")"))
             printf(":value:%s", (*option)->kind == TEXT ? "_files" : " ");
         puts("\" \\");
         if (short_form(*option))
-            printf("            '-%c%s' \\\n", short_form(*option), (*option)->argument ? "+:path:_files" : "");
+            printf("            '-%c%s' \\\n", short_form(*option),
+                   (*option)->argument ? "+:path:_files" : "");
     }
     puts("            '*:file:_files'");
 }
@@ -126,7 +130,8 @@ int main(int argc, char **argv)
     const char *kind = argc == 2 ? argv[1] : "";
     void (*print)(void) = strcmp(kind, "man") == 0    ? print_man_page
                           : strcmp(kind, "bash") == 0 ? print_bash_completion
-                          : strcmp(kind, "zsh") == 0  ? print_zsh_completion : NULL;
+                          : strcmp(kind, "zsh") == 0  ? print_zsh_completion
+                                                      : NULL;
     if (print)
         print();
     else

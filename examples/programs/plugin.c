@@ -1,4 +1,5 @@
-// A plugin that makes a layer fall, and a still of the scene half a second later: plugin SCENE LAYER OUTPUT.png
+// A plugin that makes a layer fall, and a still of the scene half a second later: plugin SCENE LAYER
+// OUTPUT.png
 //
 // cc plugin.c $(pkg-config --cflags --libs werender)
 #include <stdio.h>
@@ -31,10 +32,12 @@ static bool fall(struct wer_engine *engine, void *state, struct wer_error *err)
 static bool gravity_plugin(struct wer_engine *engine, struct wer_error *err)
 {
     struct wer_world *world = wer_engine_world(engine);
-    int *component = wer_engine_alloc(engine, sizeof(*component), err), layer = wer_layer_find(engine, chosen_layer, err);
+    int *component = wer_engine_alloc(engine, sizeof(*component), err),
+        layer = wer_layer_find(engine, chosen_layer, err);
     if (!component || layer < 0)
         return false;
-    *component = wer_world_register(world, "weight", sizeof(struct weight), &(struct weight){ .gravity = 400 }, err);
+    *component =
+        wer_world_register(world, "weight", sizeof(struct weight), &(struct weight){ .gravity = 400 }, err);
     return *component >= 0 && wer_world_add(world, layer, *component, err) &&
            wer_engine_add_system(engine, WER_STAGE_STEP, fall, component, err);
 }
@@ -60,9 +63,12 @@ int main(int argc, char **argv)
     chosen_layer = engine ? argv[2] : NULL;
 
     struct wer_picture picture;
-    bool ok = engine && wer_add_scene_plugins(engine, (struct wer_features){ .particles = wer_particles_plugin }, &err) &&
-              wer_engine_add_plugin(engine, gravity_plugin, &err) && wer_engine_start(engine, &err) &&
-              wer_engine_tick(engine, WER_SECOND / 2, &err) && wer_engine_read(engine, &picture, &err) && save(&picture, argv[3], &err);
+    bool ok =
+        engine &&
+        wer_add_scene_plugins(engine, (struct wer_features){ .particles = wer_particles_plugin }, &err) &&
+        wer_engine_add_plugin(engine, gravity_plugin, &err) && wer_engine_start(engine, &err) &&
+        wer_engine_tick(engine, WER_SECOND / 2, &err) && wer_engine_read(engine, &picture, &err) &&
+        save(&picture, argv[3], &err);
     if (!ok)
         fprintf(stderr, "%s\n", err.message);
 

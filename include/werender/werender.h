@@ -1,8 +1,9 @@
 // werender: Wallpaper Engine scenes to pictures and video, with no display.
 //
 // Open a scene (scene.h), pull its frames from a renderer (render.h), and push them into a writer
-// (output.h); or have all that done in one call (clip.h), or drive the engine yourself (engine.h). Nothing here prints or
-// exits: failures come back in a struct wer_error, and what a scene loses on the way goes to a callback (status.h).
+// (output.h); or have all that done in one call (clip.h), or drive the engine yourself (engine.h). Nothing
+// here prints or exits: failures come back in a struct wer_error, and what a scene loses on the way goes to a
+// callback (status.h).
 #pragma once
 
 #include "werender/clip.h"
