@@ -99,7 +99,7 @@ $(BUILD)/tests/%: $(BUILD)/tests/%.o $(call objects,$(SUPPORT_SOURCES)) $(BUILD)
 
 $(BUILD)/libwerender.a: $(LIBRARY_OBJECTS)
 	@rm -f $@
-	@$(AR) rcsP $@ $^
+	@$(AR) qcs $@ $^
 
 $(BUILD)/%.o: %.c Makefile
 	@mkdir -p $(@D)
