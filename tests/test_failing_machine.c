@@ -103,8 +103,8 @@ static size_t attempt(const struct wer_clip *clip, const char *expected, const c
     struct wer_error err = { 0 };
     left_out = 0;
     bool ok = wer_clip_write(clip, &err);
-    countdown[ALLOCATION] = -labs(countdown[ALLOCATION]);
-    countdown[WRITE] = -labs(countdown[WRITE]);
+    countdown[ALLOCATION] = -labs(atomic_load(&countdown[ALLOCATION]));
+    countdown[WRITE] = -labs(atomic_load(&countdown[WRITE]));
     if (ok ? left_out > 0 || (expected && strcmp(contents_of(clip->output), expected) != 0)
            : err.status != WER_E_SYSTEM || strcmp(contents_of(clip->output), "old") != 0)
         fail_msg("%s, %s: %s", clip->output, fault, ok ? "a wrong result" : err.message);

@@ -128,7 +128,7 @@ bool wer_arena_grow(struct wer_arena *arena, void *items_address, int count, siz
         return false;
     memcpy(grown, &capacity, sizeof(capacity));
     grown += ALIGNMENT;
-    if (count)
+    if (old)
         memcpy(grown, old, count * size);
     memcpy(items_address, &grown, sizeof(grown));
     return true;

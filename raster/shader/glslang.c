@@ -83,7 +83,7 @@ static _Noreturn void serve(void)
     shaderc_compile_options_set_auto_bind_uniforms(options, true);
     shaderc_compile_options_set_suppress_warnings(options);
     struct wer_glslang end = { .socket = WORKER_SOCKET };
-    struct wer_glslang_job job;
+    struct wer_glslang_job job = { 0 };
 
     for (char *text; transfer(&end, false, &job, sizeof(job)) && (text = malloc(job.length + 1)) &&
                      transfer(&end, false, text, job.length);
