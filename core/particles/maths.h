@@ -28,6 +28,9 @@ static inline vec3s wer_force_signs(vec3s v, vec3s signs)
 // Simplex noise, from about -1 to 1, with features about 1 apart.
 float wer_noise(float x, float y, float z);
 
+// The same, at many points. Each array has room up to the next multiple of four.
+void wer_noise_at(const float *x, const float *y, const float *z, int count, float *values);
+
 // Octaves of it, each twice as fine and half as strong, scaled back to the same range.
 float wer_fractal_noise(float x, float y, float octaves);
 

@@ -61,18 +61,26 @@ static void oscillate(const struct wer_element *e, const struct wer_step_context
 
 static void turbulence(const struct wer_element *e, const struct wer_step_context *step, int first)
 {
+    enum { BLOCK = 64 };
     const struct wer_store *store = step->store;
-    for (int i = first; i < store->count; i++) {
-        float luck = wer_channel(store, WER_LUCK)[i],
-              drift = step->time * e->timescale + luck * (e->phasemax - e->phasemin);
-        vec3s p = glms_vec3_scale(glms_vec3_adds(wer_store_get(store, WER_POSITION, i), drift), e->scale),
-              force = e->mask;
+    for (float p[3][BLOCK] = { 0 }, gust[3][BLOCK] = { 0 }; first < store->count; first += BLOCK) {
+        int count = WER_MIN(store->count - first, BLOCK);
+        const float *luck = wer_channel(store, WER_LUCK) + first;
+        for (int axis = 0; axis < 3; axis++) {
+            const float *position = wer_channel(store, WER_POSITION + axis) + first;
+            for (int i = 0; i < count; i++)
+                p[axis][i] =
+                    (position[i] + (step->time * e->timescale + luck[i] * (e->phasemax - e->phasemin))) *
+                    e->scale;
+        }
         for (int axis = 0; axis < 3; axis++)
-            if (force.raw[axis] != 0)
-                force.raw[axis] *=
-                    wer_noise(p.raw[(3 - axis) % 3], p.raw[(4 - axis) % 3], p.raw[(5 - axis) % 3]);
-        push(store, WER_VELOCITY, i, force,
-             wer_mix(e->speedmin.x, e->speedmax.x, luck) * step->overrides->speed * e->loudness * step->k);
+            if (e->mask.raw[axis] != 0)
+                wer_noise_at(p[(3 - axis) % 3], p[(4 - axis) % 3], p[(5 - axis) % 3], count, gust[axis]);
+        for (int i = 0; i < count; i++)
+            push(store, WER_VELOCITY, first + i,
+                 glms_vec3_mul(e->mask, (vec3s){ { gust[0][i], gust[1][i], gust[2][i] } }),
+                 wer_mix(e->speedmin.x, e->speedmax.x, luck[i]) * step->overrides->speed * e->loudness *
+                     step->k);
     }
 }
 
