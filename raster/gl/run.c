@@ -44,7 +44,7 @@ static int count_unwanted_tiles(const struct wer_step *step)
 {
     int count = 0;
     for (int i = 0; step->wanted && step->survey && i < wer_tile_count(step->recipe.size); i++)
-        count += !step->wanted[i] && step->survey->tiles[i].action == WER_ACTION_SHADE;
+        count += !step->wanted[i] && wer_surveyed(step->survey, i)->action == WER_ACTION_SHADE;
     return count;
 }
 

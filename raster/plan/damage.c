@@ -54,7 +54,7 @@ static bool draws_on(const struct wer_step *step, const struct wer_tile *tile)
 
 static uint64_t hash_tile(const struct wer_step *step, int index)
 {
-    const struct wer_tile *tile = &step->survey->tiles[index];
+    const struct wer_tile *tile = wer_surveyed(step->survey, index);
     if (!draws_on(step, tile))
         return hash_background(step, index);
     const struct wer_step *copied = step->sources[tile->slot];
@@ -96,7 +96,7 @@ static void want_reach(struct wer_step *source, const uint16_t reach[4])
 
 static void want_tile(struct wer_step *step, int index)
 {
-    const struct wer_tile *tile = &step->survey->tiles[index];
+    const struct wer_tile *tile = wer_surveyed(step->survey, index);
     struct wer_step *under = step->sources[WER_UNDER];
     bool draws = draws_on(step, tile);
     step->wanted[index] =

@@ -172,10 +172,11 @@ const struct wer_graph *wer_plan(struct wer_planner *planner, const struct wer_f
                                  struct wer_error *err)
 {
     struct wer_graph last = planner->graph, *graph = &planner->graph;
-    *graph = (struct wer_graph){ 0 };
+    *graph = (struct wer_graph){ .arena = planner->spare };
     bool ok = wer_graph_build(graph, frame, planner->kind, &last.legacies, planner->loader, err) &&
               (schedule(planner, graph, with_output) || wer_fail_memory(err));
-    wer_arena_free(&last.arena);
+    wer_arena_reset(&last.arena);
+    planner->spare = last.arena;
     if (!ok) {
         planner->remembered.count = graph->legacies.count = 0;
         planner->shown = (struct wer_remembered){ 0 };
@@ -186,6 +187,7 @@ const struct wer_graph *wer_plan(struct wer_planner *planner, const struct wer_f
 void wer_planner_free(struct wer_planner *planner)
 {
     wer_arena_free(&planner->graph.arena);
+    wer_arena_free(&planner->spare);
     wer_arena_free(&planner->tiler.arena);
     wer_pool_free(&planner->pool);
 }

@@ -16,6 +16,7 @@ struct wer_planner {
     struct wer_cpu_compiler *compiler; // the painter's. Without one, whole pictures are drawn or kept
     struct wer_remembered shown;       // the last output, under the fast plan
     struct wer_graph graph;            // of the last frame
+    struct wer_arena spare;            // for the next graph, which then touches no new page
     WER_LIST(struct wer_remembered) remembered; // its pictures, sorted by hash
 };
 

@@ -101,10 +101,17 @@ struct wer_tile {
 // The tiles of a step's picture; or, if it is `loose`, cells of its quad, wherever that lands.
 struct wer_survey {
     int columns, rows;
-    struct wer_tile *tiles;
+    const struct wer_tile **tiles; // NULL for each that it does not touch
+
     uint64_t hash; // of all that it rests on
     bool loose;
 };
+
+static inline const struct wer_tile *wer_surveyed(const struct wer_survey *survey, int index)
+{
+    static const struct wer_tile untouched = { .action = WER_ACTION_SKIP };
+    return survey->tiles[index] ? survey->tiles[index] : &untouched;
+}
 
 // What must be done on a tile in this frame.
 enum { WER_WANT_BACKGROUND = 1, WER_WANT_DRAWING = 2, WER_WANT_TILE = 4 };

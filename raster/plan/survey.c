@@ -15,33 +15,37 @@ static void unite(uint16_t reach[4], const uint16_t other[4])
         reach[i] = first ? other[i] : i < 2 ? WER_MIN(reach[i], other[i]) : WER_MAX(reach[i], other[i]);
 }
 
-static void survey_stretch(const struct wer_step *step, struct wer_survey *survey)
+static void survey_stretch(struct wer_arena *arena, const struct wer_step *step, struct wer_survey *survey)
 {
     const int *from = step->sources[0]->recipe.size, *to = step->recipe.size;
-    for (int i = 0; i < survey->columns * survey->rows; i++) {
+    struct wer_tile *tiles = WER_NEW(arena, struct wer_tile, (size_t)survey->columns * survey->rows);
+    for (int i = 0; tiles && i < survey->columns * survey->rows; i++) {
         const int at[2] = { i % survey->columns, i / survey->columns };
-        survey->tiles[i].action = WER_ACTION_SHADE;
+        survey->tiles[i] = &tiles[i];
+        tiles[i].action = WER_ACTION_SHADE;
         for (int axis = 0; axis < 2; axis++) {
             int64_t span = (int64_t)WER_TILE * from[axis];
-            survey->tiles[i].reach[0][axis] = WER_MAX(at[axis] * span / to[axis] - 1, 0) / WER_TILE;
-            survey->tiles[i].reach[0][2 + axis] =
+            tiles[i].reach[0][axis] = WER_MAX(at[axis] * span / to[axis] - 1, 0) / WER_TILE;
+            tiles[i].reach[0][2 + axis] =
                 wer_tiles_along((int)WER_MIN((at[axis] + 1) * span / to[axis] + 2, from[axis]));
         }
     }
 }
 
-static void survey_shapes(const struct wer_step *step, struct wer_survey *survey)
+static void survey_shapes(struct wer_arena *arena, const struct wer_step *step, struct wer_survey *survey)
 {
-    struct wer_tile drawn = { .action = WER_ACTION_SHADE };
+    struct wer_tile *drawn = WER_NEW(arena, struct wer_tile, 1);
+    if (!drawn)
+        return;
+    drawn->action = WER_ACTION_SHADE;
     for (int i = 0; i < 2 * WER_SLOTS; i++)
-        drawn.reach[i / 2][2 + i % 2] =
+        drawn->reach[i / 2][2 + i % 2] =
             step->sources[i / 2] ? wer_tiles_along(step->sources[i / 2]->recipe.size[i % 2]) : 0;
     for (int i = 0; i < step->shapes->list.count; i++) {
         const int *rect = step->shapes->list.items[i].rect;
         for (int row = rect[1] / WER_TILE; row * WER_TILE < rect[3]; row++)
             for (int column = rect[0] / WER_TILE; column * WER_TILE < rect[2]; column++)
-                if (survey->tiles[row * survey->columns + column].action == WER_ACTION_SKIP)
-                    survey->tiles[row * survey->columns + column] = drawn;
+                survey->tiles[row * survey->columns + column] = drawn;
     }
 }
 
@@ -61,8 +65,8 @@ static struct wer_tile gather_cells(const struct wer_step *step, const struct we
     }
     struct wer_tile tile = { .action = WER_ACTION_SKIP };
     for (int y = first[1]; y < end[1]; y++) {
-        for (const struct wer_tile *cell = &cells->tiles[y * cells->columns + first[0]];
-             cell < &cells->tiles[y * cells->columns + end[0]]; cell++) {
+        for (int x = first[0]; x < end[0]; x++) {
+            const struct wer_tile *cell = wer_surveyed(cells, y * cells->columns + x);
             tile.action = cell->action == WER_ACTION_SKIP ? tile.action : WER_ACTION_SHADE;
             for (int slot = 0; slot < WER_SLOTS; slot++)
                 if (step->sources[slot])
@@ -83,7 +87,9 @@ static void survey_quad(struct wer_arena *arena, struct wer_step *step, struct w
     struct wer_patches *patches = WER_NEW(arena, struct wer_patches, 1);
     for (int row = quad->rect[1] / WER_TILE; patches && row * WER_TILE < quad->rect[3]; row++) {
         for (int column = quad->rect[0] / WER_TILE; column * WER_TILE < quad->rect[2]; column++) {
-            struct wer_tile *tile = &survey->tiles[row * survey->columns + column];
+            struct wer_tile *tile = WER_NEW(arena, struct wer_tile, 1);
+            if (!(survey->tiles[row * survey->columns + column] = tile))
+                return;
             *tile = gather_cells(step, planes, column, row);
             struct wer_patch patch = { .action = tile->action };
             wer_intersect(
@@ -107,15 +113,15 @@ bool wer_survey_step(struct wer_arena *arena, struct wer_cpu_compiler *compiler,
         step->shapes = wer_find_shapes(compiler, arena, step);
     struct wer_survey *survey =
         step->shapes || (stretches && wer_painter_takes(step)) ? WER_NEW(arena, struct wer_survey, 1) : NULL;
-    if (survey && (survey->tiles = WER_NEW(arena, struct wer_tile, wer_tile_count(recipe->size)))) {
+    if (survey && (survey->tiles = WER_NEW(arena, const struct wer_tile *, wer_tile_count(recipe->size)))) {
         survey->columns = wer_tiles_along(recipe->size[0]);
         survey->rows = wer_tiles_along(recipe->size[1]);
         if (stretches)
-            survey_stretch(step, survey);
+            survey_stretch(arena, step, survey);
         else if (step->survey && step->shapes->parallelograms && step->shapes->list.count == 1)
             survey_quad(arena, step, survey);
         else
-            survey_shapes(step, survey);
+            survey_shapes(arena, step, survey);
     }
     step->survey = survey;
     return !arena->failed;

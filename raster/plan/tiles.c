@@ -151,8 +151,8 @@ static bool prove_tiles(struct wer_arena *arena, const struct wer_step *step, st
     bool loose = prover && prover->loose, wide = wer_format_is_float(recipe->format);
     const int *size = loose ? rect + 2 : recipe->size;
     struct wer_ranges *ranges = wer_ranges_create(arena, size, WER_TILE);
-    struct wer_tile *surveyed =
-        ranges ? WER_NEW(arena, struct wer_tile, (size_t)ranges->columns * ranges->rows) : NULL;
+    const struct wer_tile **surveyed =
+        ranges ? WER_NEW(arena, const struct wer_tile *, (size_t)ranges->columns * ranges->rows) : NULL;
     if (!surveyed)
         return false;
     *proof = (struct proof){ .holds = !loose,
@@ -168,7 +168,10 @@ static bool prove_tiles(struct wer_arena *arena, const struct wer_step *step, st
         const int square[4] = { left, top, WER_MIN(left + WER_TILE, size[0]),
                                 WER_MIN(top + WER_TILE, size[1]) };
         struct tile tile = { .action = WER_ACTION_SKIP };
+        struct wer_tile *found = NULL;
         if (wer_intersect(square, rect, tile.rect)) {
+            if (!(surveyed[index] = found = WER_NEW(arena, struct wer_tile, 1)))
+                return false;
             if (prover)
                 judge_draw(step, wer_prove_tile(prover, tile.rect), &tile);
             else
@@ -182,11 +185,12 @@ static bool prove_tiles(struct wer_arena *arena, const struct wer_step *step, st
         ranges->cells[index] = tile.action == WER_ACTION_SKIP ? background_of(step, index)
                                : replaced                     ? tile.cell
                                                               : any_cell;
-        if (prover) // even of a loose quad's cell that draws nothing, since a tile over it is shaded whole
-            memcpy(surveyed[index].reach, prover->reach, sizeof(prover->reach));
-        if (tile.action == WER_ACTION_SKIP)
+        // Even of a loose quad's cell that draws nothing, since a tile over it is shaded whole.
+        if (found && prover)
+            memcpy(found->reach, prover->reach, sizeof(prover->reach));
+        if (!found || tile.action == WER_ACTION_SKIP)
             continue;
-        survey_tile(step, proof, &tile, square, &surveyed[index]);
+        survey_tile(step, proof, &tile, square, found);
         struct wer_patch patch = { { tile.rect[0], tile.rect[1], tile.rect[2], tile.rect[3] },
                                    tile.action,
                                    tile.action == WER_ACTION_SHADE ? 0 : tile.slot,
