@@ -2,14 +2,13 @@
 
 #include <math.h>
 #include <string.h>
-#include <xxhash.h>
 
 void wer_code_start(struct wer_code *code, const struct wer_kernels *kernels)
 {
     code->kernels = kernels;
     code->refused = false;
-    code->count = 0;
-    memset(code->table, 0, sizeof(code->table));
+    while (code->count > 0)
+        code->table[code->nodes[--code->count].place] = 0;
     wer_code_constant(code, 0);
     wer_code_constant(code, 1);
 }
@@ -20,14 +19,27 @@ int wer_code_refuse(struct wer_code *code)
     return WER_ZERO;
 }
 
-static int intern(struct wer_code *code, struct wer_node node)
+// Field by field, so that a constant's zeros cost nothing. `index` stands for the bits of `number` too.
+static inline bool is_same(const struct wer_node *a, const struct wer_node *b)
 {
-    size_t at = XXH3_64bits(&node, sizeof(node)) % WER_COUNT(code->table);
+    bool same = a->op == b->op && a->index == b->index && a->rate == b->rate && a->data == b->data;
+    for (int i = 0; i < WER_OPERANDS; i++)
+        same &= a->in[i] == b->in[i];
+    return same;
+}
+
+static inline int intern(struct wer_code *code, struct wer_node node)
+{
+    uint64_t hash = (uintptr_t)node.data + node.op;
+    for (int i = 0; i < WER_OPERANDS; i++)
+        hash = hash * WER_MAX_NODES + hash + node.in[i];
+    size_t at = ((hash + (uint32_t)node.index) * 0x9e3779b97f4a7c15 >> 32) * WER_COUNT(code->table) >> 32;
     for (; code->table[at]; at = (at + 1) % WER_COUNT(code->table))
-        if (wer_same_bytes(&code->nodes[code->table[at] - 1], &node, sizeof(node)))
+        if (is_same(&code->nodes[code->table[at] - 1], &node))
             return code->table[at] - 1;
     if (code->count == WER_MAX_NODES)
         return wer_code_refuse(code);
+    node.place = (int)at;
     code->nodes[code->count] = node;
     code->moved[0][code->count] = code->moved[1][code->count] = 0;
     code->table[at] = ++code->count;

@@ -20,7 +20,7 @@ struct wer_node {
         int index;    // of an input: the caller's name for it
     };
     enum wer_rate rate;
-    int unused; // so that there is no padding
+    int place; // in the table
 };
 
 struct wer_code {

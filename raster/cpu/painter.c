@@ -215,7 +215,8 @@ bool wer_paint_step(struct wer_painter *painter, const struct wer_step *step, bo
         return wer_fail_memory(err);
     for (int pair = 0; pair < 2; pair++)
         canvas->planes[pair] = wer_level_of(step->target, 0, pair && canvas->halves);
-    pack_clear_colour(&painter->compiler, &painting);
+    if (!step->sources[WER_UNDER])
+        pack_clear_colour(&painter->compiler, &painting);
     int busy_tiles = 0;
     *painted =
         !(find_work(step, painting.work, &busy_tiles) & WER_WANT_DRAWING) || prepare_shading(painter, canvas);

@@ -117,6 +117,9 @@ static void follow_chain(struct wer_unroller *u, const uint32_t *at)
 
 static int read_uniform(struct wer_unroller *u, int shift, int offset)
 {
+    float at = u->code->nodes[shift].number + (float)offset;
+    if (wer_code_is_constant(u->code, shift) && at >= 0 && at < (float)u->io->uniform_count)
+        return wer_code_constant(u->code, u->io->uniforms[(int)at]);
     return wer_code_apply(
         u->code, (struct wer_node){ .op = WER_OP_LOOK_UP,
                                     .data = u->io->uniforms,
