@@ -68,6 +68,14 @@ static void lines_stand_where_the_fonts_metrics_put_them(void **state)
     }
 }
 
+static void a_final_line_break_starts_no_line(void **state)
+{
+    (void)state;
+    const char *format = "'text': 'W%s', 'font': 'fonts/NotoSans-Regular.ttf', 'pointsize': 64";
+    ASSERT_NEAR(lay_out(TEXT(format, "\\r\\n")).glyphs.items[0].y, -286 / 2.0, 0);
+    ASSERT_NEAR(lay_out(TEXT(format, "\\n\\n")).glyphs.items[0].y, -(286 - 363) / 2.0, 0);
+}
+
 static void lines_are_aligned_by_the_end_of_their_ink(void **state)
 {
     (void)state;
@@ -188,6 +196,7 @@ int main(void)
         TEST(a_background_has_the_captured_box),
         TEST(the_box_and_the_letters_each_blend_at_the_layers_alpha),
         TEST(lines_stand_where_the_fonts_metrics_put_them),
+        TEST(a_final_line_break_starts_no_line),
         TEST(lines_are_aligned_by_the_end_of_their_ink),
         TEST(lines_wrap_at_words_and_are_limited_and_justified),
         TEST(missing_characters_come_from_other_fonts),

@@ -186,7 +186,8 @@ struct wer_text_layout wer_lay_out(struct wer_fonts *fonts, struct wer_arena *ar
 {
     struct setter s = { .shaper = { fonts, arena, font, style->em, style->spacing[0] }, .style = style };
     wer_characters text = wer_decode_text(&s.shaper, utf8);
-    bool more = WER_APPEND(arena, &text, '\n');
+    // A final line break ends the last line, and starts no other: real scenes are centred so.
+    bool more = (text.count > 0 && text.items[text.count - 1] == '\n') || WER_APPEND(arena, &text, '\n');
     for (int start = 0, end = 0; more && end < text.count; end++) {
         if (text.items[end] != '\n')
             continue;
