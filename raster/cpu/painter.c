@@ -197,7 +197,7 @@ static void note_tiles(const struct wer_step *step)
         wer_target_forget_tiles(target);
     else if (!target->held && (target->held = malloc(count * sizeof(*target->held))))
         memset(target->held, 0xff, count * sizeof(*target->held));
-    for (int i = 0; target->held && i < count; i++)
+    for (int i = 0; step->wanted && target->held && i < count; i++)
         target->held[i] = step->wanted[i] ? wer_tile_hash(step, i) : target->held[i];
 }
 
