@@ -156,7 +156,7 @@ static void a_lost_sound_is_left_out_only_if_sound_is_wanted(void **state)
     put_text("broken.mp3", "not a sound");
     struct recorder r = start("'sound': ['gone.mp3']}, {'sound': ['broken.mp3']");
     record(&r, 2);
-    assert_int_equal(wer_diag_count(&r.engine->config.scene->diags, WER_DIAG_SOUND_SKIPPED), 2);
+    assert_int_equal(count_diags(&r.engine->config.scene->diags, WER_DIAG_SOUND_SKIPPED), 2);
 
     const struct wer_diags *diags = &start_running(NULL)->config.scene->diags;
     assert_int_equal(diags->list.count, 1);

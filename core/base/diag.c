@@ -28,11 +28,3 @@ void wer_report(struct wer_diags *diags, enum wer_diag_id id, const char *format
     if (diag.message && WER_APPEND(diags->arena, &diags->list, diag))
         wer_table_set(&diags->seen, diags->arena, message, diags);
 }
-
-int wer_diag_count(const struct wer_diags *diags, enum wer_diag_id id)
-{
-    int count = 0;
-    for (int i = 0; i < diags->list.count; i++)
-        count += diags->list.items[i].id == id;
-    return count;
-}

@@ -12,5 +12,3 @@ struct wer_diags {
 };
 
 void wer_report(struct wer_diags *diags, enum wer_diag_id id, const char *format, ...) WER_PRINTF(3, 4);
-
-int wer_diag_count(const struct wer_diags *diags, enum wer_diag_id id);

@@ -212,3 +212,11 @@ uint8_t *noise_pixels(int width, int height)
     }
     return pixels;
 }
+
+int count_diags(const struct wer_diags *diags, enum wer_diag_id id)
+{
+    int count = 0;
+    for (int i = 0; i < diags->list.count; i++)
+        count += diags->list.items[i].id == id;
+    return count;
+}

@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include "core/base/arena.h"
+#include "core/base/diag.h"
 #include "werender/werender.h"
 
 #include <cmocka.h>
@@ -63,3 +64,5 @@ uint8_t *noise_pixels(int width, int height);
 #define FRAGMENT_INPUTS "varying vec2 v_TexCoord; uniform sampler2D g_Texture0; uniform float g_Time;\n"
 #define DO_NOTHING FRAGMENT_INPUTS "void main() { gl_FragColor = texSample2D(g_Texture0, v_TexCoord); }"
 #define SOLID "'image': 'models/util/solidlayer.json'"
+
+int count_diags(const struct wer_diags *diags, enum wer_diag_id id);

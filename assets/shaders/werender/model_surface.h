@@ -5,14 +5,7 @@ uniform sampler2D g_Texture0; // {"default":"util/white"}
 uniform vec3 g_LightAmbientColor;
 uniform vec3 g_LightSkylightColor;
 
-varying vec3 v_WorldPos;
-varying vec3 v_Normal;
-varying vec3 v_Tangent;
-varying vec3 v_Bitangent;
-varying vec2 v_TexCoord;
-varying vec2 v_LightmapCoord;
-varying vec3 v_ScreenCoord;
-varying vec4 v_Color;
+#include "werender/model_varyings.h"
 
 vec4 wer_Albedo()
 {

@@ -11,14 +11,7 @@ attribute vec4 a_Tangent4;
 attribute vec4 a_TexCoordVec4;
 attribute vec4 a_Color;
 
-varying vec3 v_WorldPos;
-varying vec3 v_Normal;
-varying vec3 v_Tangent;
-varying vec3 v_Bitangent;
-varying vec2 v_TexCoord;
-varying vec2 v_LightmapCoord;
-varying vec3 v_ScreenCoord;
-varying vec4 v_Color;
+#include "werender/model_varyings.h"
 
 void main()
 {
