@@ -13,8 +13,7 @@ int wer_layer_find(const struct wer_engine *engine, const char *name, struct wer
 
 static struct wer_object *object_of(const struct wer_engine *engine, int entity, struct wer_error *err)
 {
-    const struct wer_node *node =
-        wer_world_get(&engine->world, entity, wer_world_find(&engine->world, WER_NODE, err));
+    const struct wer_node *node = wer_node_of(engine, entity);
     return node || wer_fail(err, WER_E_USAGE, "entity %d is no layer", entity) ? node->object : NULL;
 }
 

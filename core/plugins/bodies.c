@@ -123,8 +123,7 @@ static mat4s follow_attachment(const void *state, const struct wer_node *node, m
 
 bool wer_attach(struct wer_engine *engine, int entity, const char *attachment, struct wer_error *err)
 {
-    struct wer_node *node =
-        wer_world_get(&engine->world, entity, wer_world_find(&engine->world, WER_NODE, err));
+    struct wer_node *node = wer_node_of(engine, entity);
     if (!node)
         return wer_fail(err, WER_E_USAGE, "there is no object %d to attach", entity);
     node->movers[WER_MOVER_ATTACHMENT] = (struct wer_mover){ 0 };

@@ -19,8 +19,7 @@ static struct wer_capsule capsule_in(vec3s half_sides, mat4s place, int owner)
 static bool add_capsules(struct wer_engine *engine, int entity, int owner, wer_capsules *capsules,
                          struct wer_error *err)
 {
-    const struct wer_node *node =
-        wer_world_get(&engine->world, entity, wer_world_find(&engine->world, WER_NODE, err));
+    const struct wer_node *node = wer_node_of(engine, entity);
     const struct wer_body *body = NULL;
     if (node && !wer_body_of(engine, node->object, &body, err))
         return false;

@@ -10,16 +10,11 @@
 // The keys come in pairs, and the second of each undoes the first.
 enum pair { Q_E, W_S, A_D, LEFT_RIGHT, UP_DOWN };
 
-struct total {
-    versors rotation;
-    vec3s translation, scale;
-};
-
 struct controller {
     const struct wer_engine *engine;
     const struct wer_node *node;
-    struct total now, before; // after this step's keys, and without them
-    vec3s facing;             // a unit vector, or 0
+    struct wer_transform now, before; // after this step's keys, and without them
+    vec3s facing;                     // a unit vector, or 0
     float speed;
 };
 
@@ -61,12 +56,12 @@ static versors whole_rotation(const struct controller *controller, versors added
 static mat4s steer(const void *state, const struct wer_node *node, mat4s local)
 {
     const struct controller *controller = state;
-    const struct total *from = &controller->before, *to = &controller->now;
+    const struct wer_transform *from = &controller->before, *to = &controller->now;
     float t = wer_engine_moment(controller->engine).fraction;
     (void)local;
     return wer_transform_matrix((struct wer_transform){
         whole_rotation(controller, wer_turn_towards(from->rotation, to->rotation, t)),
-        glms_vec3_add(node->pose.origin, glms_vec3_lerp(from->translation, to->translation, t)),
+        glms_vec3_add(node->pose.origin, glms_vec3_lerp(from->position, to->position, t)),
         glms_vec3_mul(node->pose.scale, glms_vec3_lerp(from->scale, to->scale, t)),
     });
 }
@@ -85,15 +80,14 @@ bool wer_bind_controller(struct wer_engine *engine, int entity, const struct wer
                          struct wer_error *err)
 {
     struct controllers *self = wer_engine_require(engine, CONTROLLERS, err);
-    struct wer_node *node =
-        wer_world_get(&engine->world, entity, wer_world_find(&engine->world, WER_NODE, err));
+    struct wer_node *node = wer_node_of(engine, entity);
     if (!self || !(node || wer_fail(err, WER_E_USAGE, "there is no such object for a controller")))
         return false;
     struct controller *controller = controller_for(engine, self, node);
     if (!controller)
         return wer_fail_memory(err);
-    struct total start = { wer_quaternion_of(glms_vec3_scale(wer_vec3(opts->rotation), glm_rad(1))),
-                           wer_vec3(opts->offset), wer_vec3(opts->scale) };
+    struct wer_transform start = { wer_quaternion_of(glms_vec3_scale(wer_vec3(opts->rotation), glm_rad(1))),
+                                   wer_vec3(opts->offset), wer_vec3(opts->scale) };
     *controller =
         (struct controller){ engine,     node, start, start, glms_vec3_normalize(wer_vec3(opts->facing)),
                              opts->speed };
@@ -104,13 +98,12 @@ bool wer_bind_controller(struct wer_engine *engine, int entity, const struct wer
 // `amount` is above 0 for the first key of the pair.
 static void press_with_facing(struct controller *controller, enum pair pair, float amount, float unit)
 {
-    struct total *now = &controller->now;
+    struct wer_transform *now = &controller->now;
     vec3s ahead = controller->facing, right = glms_vec3_cross(ahead, GLMS_YUP);
     right = glms_vec3_norm2(right) > 1e-8f ? right : GLMS_XUP;
     if (pair == W_S) {
-        now->translation =
-            glms_vec3_muladds(glms_quat_rotatev(whole_rotation(controller, now->rotation), ahead),
-                              amount * unit, now->translation);
+        now->position = glms_vec3_muladds(glms_quat_rotatev(whole_rotation(controller, now->rotation), ahead),
+                                          amount * unit, now->position);
         return;
     }
     vec3s axis = pair == A_D          ? glms_vec3_cross(right, ahead)
@@ -119,15 +112,15 @@ static void press_with_facing(struct controller *controller, enum pair pair, flo
     now->rotation = glms_quat_normalize(glms_quat_mul(now->rotation, glms_quatv(amount * GLM_PI_2f, axis)));
 }
 
-static void press_without_facing(struct total *now, enum pair pair, float amount, float unit)
+static void press_without_facing(struct wer_transform *now, enum pair pair, float amount, float unit)
 {
     if (pair == A_D)
         now->rotation =
             glms_quat_normalize(glms_quat_mul(glms_quatv(amount * GLM_PI_2f, GLMS_YUP), now->rotation));
     else if (pair == UP_DOWN)
-        now->translation.y += amount * unit;
+        now->position.y += amount * unit;
     else
-        now->translation.raw[pair == W_S ? 2 : 0] -= amount * unit;
+        now->position.raw[pair == W_S ? 2 : 0] -= amount * unit;
 }
 
 bool wer_press_key(struct wer_engine *engine, struct wer_key_event event, struct wer_error *err)

@@ -21,6 +21,12 @@ int wer_entity_of(const struct wer_object *object)
     return object ? entity_of_index(object->index) : WER_SCENE_ENTITY;
 }
 
+struct wer_node *wer_node_of(const struct wer_engine *engine, int entity)
+{
+    struct wer_error same_as_absent;
+    return wer_world_get(&engine->world, entity, wer_world_find(&engine->world, WER_NODE, &same_as_absent));
+}
+
 static void read_node(struct wer_node *node)
 {
     struct wer_fields fields = node->object->fields;

@@ -63,6 +63,9 @@ int wer_entity_of_id(const struct wer_engine *engine, int id);
 
 int wer_entity_of(const struct wer_object *object);
 
+// NULL if the entity is no object.
+struct wer_node *wer_node_of(const struct wer_engine *engine, int entity);
+
 // Moves a node to this place in the drawing order, or with WER_NONE removes it.
 void wer_reorder(struct wer_engine *engine, struct wer_objects *objects, struct wer_node *node, int index);
 

@@ -111,8 +111,7 @@ struct wer_playback *wer_playback_of(struct wer_engine *engine, int entity)
     struct wer_error none; // whoever draws the layer says what is wrong with it
     struct wer_model model;
     struct clocks *clocks = wer_engine_require(engine, CLOCKS, &none);
-    const struct wer_node *node =
-        wer_world_get(&engine->world, entity, wer_world_find(&engine->world, WER_NODE, &none));
+    const struct wer_node *node = wer_node_of(engine, entity);
     bool is_image = clocks && node && strcmp(node->object->kind, "image") == 0 &&
                     wer_model_load(engine->config.scene, node->object, &model, &none);
     return is_image ? clock_of(engine, clocks, model.picture) : NULL;
