@@ -2,7 +2,6 @@
 
 #include "core/base/table.h"
 
-#include <stdio.h>
 #include <string.h>
 
 struct watch {
@@ -56,22 +55,16 @@ static const struct wer_step *main_input(const struct wer_step *step)
     return is_glow ? NULL : best;
 }
 
-static const char *key_of(const struct wer_step *step, char key[32])
-{
-    snprintf(key, 32, "%p", (const void *)step);
-    return key;
-}
-
 static bool find_chain(struct watch *watch, const struct wer_graph *graph)
 {
-    char key[32];
     for (const struct wer_step *step = graph->last; step; step = step->previous) {
-        if (step != graph->output && !wer_table_get(&watch->chain, key_of(step, key)))
+        if (step != graph->output && !wer_table_get(&watch->chain, wer_number_key((uintptr_t)step).text))
             continue;
         const struct wer_step *links[] = { step, step->sources[WER_UNDER],
                                            step->runs ? main_input(step) : NULL };
         for (int i = 0; i < WER_COUNT(links); i++)
-            if (links[i] && !wer_table_set(&watch->chain, &watch->arena, key_of(links[i], key), watch))
+            if (links[i] &&
+                !wer_table_set(&watch->chain, &watch->arena, wer_number_key((uintptr_t)links[i]).text, watch))
                 return wer_fail_memory(watch->err);
     }
     return true;
@@ -110,7 +103,8 @@ static bool show(struct watch *watch, const struct wer_step *step, const struct 
     struct wer_seen_pass seen = { .label = step->label, .of_layer = step->of_layer };
     if (!seen.label)
         seen.label = step->recipe.kind == WER_STEP_FILL ? "clear" : "resize";
-    seen.is_helper = observer->every_pass && !wer_table_get(&watch->chain, key_of(step, (char[32]){ 0 }));
+    seen.is_helper =
+        observer->every_pass && !wer_table_get(&watch->chain, wer_number_key((uintptr_t)step).text);
     if (observer->every_pass && !rehearse(watch, *step, &seen))
         return false;
     double started = wer_now();

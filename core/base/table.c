@@ -2,7 +2,9 @@
 
 #include "core/base/error.h"
 
+#include <inttypes.h>
 #include <search.h>
+#include <stdio.h>
 #include <string.h>
 
 struct pair {
@@ -47,4 +49,11 @@ bool wer_table_set(struct wer_table *table, struct wer_arena *arena, const char 
     }
     (*found)->value = value;
     return true;
+}
+
+struct wer_number_key wer_number_key(uint64_t number)
+{
+    struct wer_number_key key;
+    snprintf(key.text, sizeof(key.text), "%016" PRIx64, number);
+    return key;
 }

@@ -5,8 +5,6 @@
 #include "raster/gl/transfer.h"
 #include "raster/plan/haze.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -175,15 +173,14 @@ static bool upload_view(struct wer_textures *textures, const struct wer_view *vi
 
 static struct wer_loaded_view *find_view(struct wer_textures *textures, const struct wer_view *view)
 {
-    char key[17];
-    snprintf(key, sizeof(key), "%016" PRIx64, XXH3_64bits(view, sizeof(*view)));
+    const struct wer_number_key key = wer_number_key(XXH3_64bits(view, sizeof(*view)));
     struct wer_arena *arena = &textures->arena;
-    struct wer_loaded_view *found = wer_table_get(&textures->loaded, key);
+    struct wer_loaded_view *found = wer_table_get(&textures->loaded, key.text);
     if (found)
         return found;
     bool ok = (found = WER_NEW(arena, struct wer_loaded_view, 1)) &&
               wer_arena_own(arena, wer_target_free_pixels, &found->target) &&
-              wer_table_set(&textures->loaded, arena, key, found) &&
+              wer_table_set(&textures->loaded, arena, key.text, found) &&
               (view->kind == WER_VIEW_STORED || wer_view_is_crop(view) ||
                WER_APPEND(arena, &textures->reduced, found));
     return ok ? found : NULL;

@@ -2,7 +2,6 @@
 
 #include "raster/proof/pass.h"
 
-#include <inttypes.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -224,10 +223,9 @@ static uint64_t hash_premises(const struct wer_step *step)
 
 static const struct proof *find_proof(struct wer_tiler *tiler, const struct wer_step *step, bool for_painter)
 {
-    char key[17];
     uint64_t premises = hash_premises(step);
-    snprintf(key, sizeof(key), "%016" PRIx64, premises);
-    struct proof *proof = wer_table_get(&tiler->proofs, key);
+    const struct wer_number_key key = wer_number_key(premises);
+    struct proof *proof = wer_table_get(&tiler->proofs, key.text);
     if (proof)
         return proof;
     struct wer_arena scratch = { 0 };
@@ -236,7 +234,7 @@ static const struct proof *find_proof(struct wer_tiler *tiler, const struct wer_
     bool ok = (proof = WER_NEW(&tiler->arena, struct proof, 1)) && !scratch.failed;
     if (ok && (!prover || (wer_prove_quad(&scratch, step, prover) && (for_painter || !prover->loose))))
         ok = prove_tiles(&tiler->arena, step, prover, proof);
-    ok = ok && !scratch.failed && wer_table_set(&tiler->proofs, &tiler->arena, key, proof);
+    ok = ok && !scratch.failed && wer_table_set(&tiler->proofs, &tiler->arena, key.text, proof);
     wer_arena_free(&scratch);
     if (ok)
         proof->survey.hash = premises;

@@ -4,7 +4,6 @@
 #include "raster/shader/entry.h"
 #include "raster/shader/spirv.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
@@ -125,9 +124,8 @@ static struct wer_program *find_or_compile(struct job *job, const struct wer_sha
             return NULL;
         hash = XXH3_64bits_withSeed(job->texts[stage].text, strlen(job->texts[stage].text), hash);
     }
-    char key[17];
-    snprintf(key, sizeof(key), "%016" PRIx64, hash);
-    struct wer_program *program = wer_table_get(&translator->programs, key);
+    const struct wer_number_key key = wer_number_key(hash);
+    struct wer_program *program = wer_table_get(&translator->programs, key.text);
     if (program)
         return program;
 
@@ -136,9 +134,9 @@ static struct wer_program *find_or_compile(struct job *job, const struct wer_sha
         !rewrite_stage(job, WER_FRAGMENT))
         return NULL;
     wer_link_varyings(job->units);
-    bool ok =
-        compile_stage(job, WER_VERTEX, program) && compile_stage(job, WER_FRAGMENT, program) &&
-        (wer_table_set(&translator->programs, &translator->arena, key, program) || wer_fail_memory(job->err));
+    bool ok = compile_stage(job, WER_VERTEX, program) && compile_stage(job, WER_FRAGMENT, program) &&
+              (wer_table_set(&translator->programs, &translator->arena, key.text, program) ||
+               wer_fail_memory(job->err));
     return ok ? program : NULL;
 }
 
