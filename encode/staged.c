@@ -29,7 +29,7 @@ static void make_prefix(char prefix[PREFIX_SIZE])
     char place[2][HOST_NAME_MAX + 1] = { "", "" };
     gethostname(place[0], HOST_NAME_MAX);
     (void)!readlink("/proc/self/ns/pid", place[1], HOST_NAME_MAX);
-    snprintf(prefix, PREFIX_SIZE, ".werender-%08" PRIx32 "-", XXH32(place, sizeof(place), 0));
+    snprintf(prefix, PREFIX_SIZE, WER_STAGED_PREFIX "%08" PRIx32 "-", XXH32(place, sizeof(place), 0));
 }
 
 void wer_sweep_staged(const char *path, bool own)

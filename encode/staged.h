@@ -9,6 +9,8 @@
 #include <limits.h>
 #include <stdio.h>
 
+#define WER_STAGED_PREFIX ".werender-" // of every temporary name
+
 struct wer_staged {
     char path[PATH_MAX], temporary[PATH_MAX];
     bool direct; // `temporary` is the path itself

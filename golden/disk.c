@@ -80,7 +80,7 @@ void wer_folder_sweep(const char *folder, bool (*is_stale)(const void *user, con
 
 bool wer_is_leftover(const char *name)
 {
-    return wer_starts_with(name, ".werender-");
+    return wer_starts_with(name, WER_STAGED_PREFIX);
 }
 
 static void close_folder(void *listing)
