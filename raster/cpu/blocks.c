@@ -1,13 +1,13 @@
 #include "raster/cpu/canvas.h"
 
-static float *bank_at(const struct wer_canvas *canvas, enum wer_rate rate, int position)
+static float *bank_at(const struct wer_cpu_canvas *canvas, enum wer_rate rate, int position)
 {
     int first = canvas->shapes->list.items->rect[rate == WER_BY_ROW] / WER_RUN;
     return canvas->tables[rate] +
            (size_t)(position / WER_RUN - first) * canvas->fragment.routine.rates[rate].floats;
 }
 
-bool wer_blocks_prepare(struct wer_arena *arena, struct wer_canvas *canvas)
+bool wer_blocks_prepare(struct wer_arena *arena, struct wer_cpu_canvas *canvas)
 {
     const struct wer_routine *routine = &canvas->fragment.routine;
     const int *rect = canvas->shapes->list.items->rect;
@@ -27,7 +27,7 @@ bool wer_blocks_prepare(struct wer_arena *arena, struct wer_canvas *canvas)
     return true;
 }
 
-static void shade_rows(const struct wer_canvas *canvas, float *bank, const struct wer_outline *outline,
+static void shade_rows(const struct wer_cpu_canvas *canvas, float *bank, const struct wer_outline *outline,
                        int top, int rows)
 {
     int spans[WER_ROWS][2], left = outline->right, right = outline->left;
@@ -51,7 +51,7 @@ static void shade_rows(const struct wer_canvas *canvas, float *bank, const struc
     }
 }
 
-void wer_blocks_shade(const struct wer_canvas *canvas, float *bank, const int rect[4])
+void wer_blocks_shade(const struct wer_cpu_canvas *canvas, float *bank, const int rect[4])
 {
     const struct wer_shape *shape = canvas->shapes->list.items;
     struct wer_outline outline = wer_shape_outline(shape);

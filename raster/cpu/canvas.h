@@ -5,7 +5,7 @@
 
 enum { WER_STRIP = 32 }; // rows
 
-struct wer_canvas {
+struct wer_cpu_canvas {
     const struct wer_kernels *kernels;
     const struct wer_step *step;
     const struct wer_shapes *shapes; // NULL if nothing is shaded
@@ -29,7 +29,8 @@ static inline uint32_t *wer_texel_at(const struct wer_level *level, int x, int y
 }
 
 // Blends texels onto a row of the target, as the step does.
-static inline void wer_canvas_blend(const struct wer_canvas *canvas, struct wer_stroke stroke, int x, int y)
+static inline void wer_canvas_blend(const struct wer_cpu_canvas *canvas, struct wer_stroke stroke, int x,
+                                    int y)
 {
     for (int pair = 0; pair < 2; pair++)
         stroke.to[pair] = wer_texel_at(&canvas->planes[pair], x, y);
@@ -37,7 +38,7 @@ static inline void wer_canvas_blend(const struct wer_canvas *canvas, struct wer_
 }
 
 // `count` of the routine's results, from a column of one row of the batch.
-static inline struct wer_stroke wer_canvas_results(const struct wer_canvas *canvas, const wer_banks banks,
+static inline struct wer_stroke wer_canvas_results(const struct wer_cpu_canvas *canvas, const wer_banks banks,
                                                    int row, int column, int count)
 {
     const float *results[WER_KEPT + 1] = { 0 };
@@ -52,9 +53,9 @@ static inline struct wer_stroke wer_canvas_results(const struct wer_canvas *canv
 }
 
 // A layer or an effect is one shape, and is shaded in blocks. `rect` lies within a strip.
-bool wer_blocks_prepare(struct wer_arena *arena, struct wer_canvas *canvas);
-void wer_blocks_shade(const struct wer_canvas *canvas, float *bank, const int rect[4]);
+bool wer_blocks_prepare(struct wer_arena *arena, struct wer_cpu_canvas *canvas);
+void wer_blocks_shade(const struct wer_cpu_canvas *canvas, float *bank, const int rect[4]);
 
 // Sprites and triangles are many, and are shaded as spans, packed end to end.
-bool wer_spans_prepare(struct wer_arena *arena, struct wer_canvas *canvas);
-void wer_spans_shade(const struct wer_canvas *canvas, float *bank, const int rect[4]);
+bool wer_spans_prepare(struct wer_arena *arena, struct wer_cpu_canvas *canvas);
+void wer_spans_shade(const struct wer_cpu_canvas *canvas, float *bank, const int rect[4]);

@@ -20,7 +20,7 @@ int wer_code_refuse(struct wer_code *code)
 }
 
 // Field by field, so that a constant's zeros cost nothing. `index` stands for the bits of `number` too.
-static inline bool is_same(const struct wer_node *a, const struct wer_node *b)
+static inline bool is_same(const struct wer_code_node *a, const struct wer_code_node *b)
 {
     bool same = a->op == b->op && a->index == b->index && a->rate == b->rate && a->data == b->data;
     for (int i = 0; i < WER_OPERANDS; i++)
@@ -28,7 +28,7 @@ static inline bool is_same(const struct wer_node *a, const struct wer_node *b)
     return same;
 }
 
-static inline int intern(struct wer_code *code, struct wer_node node)
+static inline int intern(struct wer_code *code, struct wer_code_node node)
 {
     uint64_t hash = (uintptr_t)node.data + node.op;
     for (int i = 0; i < WER_OPERANDS; i++)
@@ -48,17 +48,17 @@ static inline int intern(struct wer_code *code, struct wer_node node)
 
 int wer_code_constant(struct wer_code *code, float number)
 {
-    return intern(code, (struct wer_node){ .op = WER_OP_CONSTANT, .number = number });
+    return intern(code, (struct wer_code_node){ .op = WER_OP_CONSTANT, .number = number });
 }
 
 int wer_code_input(struct wer_code *code, enum wer_rate rate, int index, int across, int down)
 {
-    return intern(
-        code, (struct wer_node){ .op = WER_OP_INPUT, .in = { across, down }, .index = index, .rate = rate });
+    return intern(code, (struct wer_code_node){
+                            .op = WER_OP_INPUT, .in = { across, down }, .index = index, .rate = rate });
 }
 
 // The kernel itself does it, so a constant comes out as it would for a pixel.
-static int fold(struct wer_code *code, const struct wer_node *node)
+static int fold(struct wer_code *code, const struct wer_code_node *node)
 {
     float bank[WER_OPERANDS][WER_RUN];
     struct wer_instruction instruction = { .data = node->data };
@@ -71,12 +71,12 @@ static int fold(struct wer_code *code, const struct wer_node *node)
     return wer_code_constant(code, bank[0][0]);
 }
 
-static bool is_number(const struct wer_node *node, float number)
+static bool is_number(const struct wer_code_node *node, float number)
 {
     return node->op == WER_OP_CONSTANT && node->number == number;
 }
 
-static bool is_scaled_byte(const struct wer_node *node)
+static bool is_scaled_byte(const struct wer_code_node *node)
 {
     return node->op >= WER_OP_BYTE0 && node->op <= WER_OP_BYTE3 && node->in[2] == WER_ZERO;
 }
@@ -84,7 +84,7 @@ static bool is_scaled_byte(const struct wer_node *node)
 // What `value` is `unit` times, where that is plain and constant; or WER_NONE.
 static int multiple_of(const struct wer_code *code, int value, int unit)
 {
-    const struct wer_node *node = &code->nodes[value];
+    const struct wer_code_node *node = &code->nodes[value];
     if (value == unit)
         return WER_ONE;
     return node->op == WER_OP_MULTIPLY && node->in[0] == unit && wer_code_is_constant(code, node->in[1])
@@ -94,9 +94,9 @@ static int multiple_of(const struct wer_code *code, int value, int unit)
 
 // Each of these takes its operands in one order, and gives a simpler value or WER_NONE.
 
-static int simplify_sum(struct wer_code *code, const struct wer_node *node, int first, int second)
+static int simplify_sum(struct wer_code *code, const struct wer_code_node *node, int first, int second)
 {
-    struct wer_node a = code->nodes[first];
+    struct wer_code_node a = code->nodes[first];
     if (is_number(&code->nodes[second], 0))
         return first;
     if (a.rate != node->rate || !(a.op == WER_OP_MULTIPLY || is_scaled_byte(&a)))
@@ -108,7 +108,7 @@ static int simplify_sum(struct wer_code *code, const struct wer_node *node, int 
 
 static int simplify_product(struct wer_code *code, int first, int second)
 {
-    struct wer_node a = code->nodes[first];
+    struct wer_code_node a = code->nodes[first];
     if (is_number(&code->nodes[second], 0))
         return WER_ZERO;
     if (second == WER_ONE)
@@ -130,17 +130,17 @@ static int simplify_extreme(struct wer_code *code, enum wer_op op, int first, in
     if (factor == WER_NONE)
         return first == second ? first : WER_NONE;
     return WER_DO(code, MULTIPLY, first,
-                  wer_code_apply(code, (struct wer_node){ .op = op, .in = { factor, WER_ONE } }));
+                  wer_code_apply(code, (struct wer_code_node){ .op = op, .in = { factor, WER_ONE } }));
 }
 
-static int simplify_symmetric(struct wer_code *code, const struct wer_node *node, int first, int second)
+static int simplify_symmetric(struct wer_code *code, const struct wer_code_node *node, int first, int second)
 {
     return node->op == WER_OP_ADD        ? simplify_sum(code, node, first, second)
            : node->op == WER_OP_MULTIPLY ? simplify_product(code, first, second)
                                          : simplify_extreme(code, node->op, first, second);
 }
 
-static int simplify(struct wer_code *code, const struct wer_node *node)
+static int simplify(struct wer_code *code, const struct wer_code_node *node)
 {
     const int *in = node->in;
     int simpler;
@@ -167,7 +167,7 @@ static int simplify(struct wer_code *code, const struct wer_node *node)
     }
 }
 
-int wer_code_apply(struct wer_code *code, struct wer_node node)
+int wer_code_apply(struct wer_code *code, struct wer_code_node node)
 {
     node.rate = WER_CONSTANT;
     for (int i = 0; i < WER_OPERANDS; i++)
@@ -176,13 +176,13 @@ int wer_code_apply(struct wer_code *code, struct wer_node node)
         return fold(code, &node);
     int simpler = simplify(code, &node);
     if (node.op == WER_OP_MULTIPLY && wer_code_is_constant(code, node.in[0]))
-        node = (struct wer_node){ .op = node.op, .in = { node.in[1], node.in[0] }, .rate = node.rate };
+        node = (struct wer_code_node){ .op = node.op, .in = { node.in[1], node.in[0] }, .rate = node.rate };
     return simpler == WER_NONE ? intern(code, node) : simpler;
 }
 
 static int move(struct wer_code *code, int value, int axis)
 {
-    struct wer_node node = code->nodes[value];
+    struct wer_code_node node = code->nodes[value];
     if (node.op == WER_OP_CONSTANT)
         return value;
     if (node.op == WER_OP_INPUT)
@@ -198,7 +198,7 @@ static int move(struct wer_code *code, int value, int axis)
 // Coordinates are mostly a few sums and products of the inputs, whose slopes then come out constant.
 static int slope_within(struct wer_code *code, int value, int axis, int depth)
 {
-    const struct wer_node node = code->nodes[value];
+    const struct wer_code_node node = code->nodes[value];
     if (node.op == WER_OP_CONSTANT || node.op == WER_OP_INPUT)
         return node.in[axis];
     if (depth == 0 || (node.op > WER_OP_DIVIDE && node.op != WER_OP_FRACT))

@@ -11,7 +11,7 @@ enum { WER_MAX_NODES = 8192 };
 // A value is the index of its node. Operands come before what reads them, and unused ones are WER_ZERO.
 enum { WER_ZERO, WER_ONE };
 
-struct wer_node {
+struct wer_code_node {
     const void *data; // as for an instruction
     enum wer_op op;
     int in[WER_OPERANDS]; // an input has none, and keeps its slopes across and down here
@@ -27,7 +27,7 @@ struct wer_code {
     const struct wer_kernels *kernels;
     bool refused; // it is too long, or needs something that the kernels cannot do
     int count;
-    struct wer_node nodes[WER_MAX_NODES];
+    struct wer_code_node nodes[WER_MAX_NODES];
     uint16_t table[2 * WER_MAX_NODES]; // by hash: a node, plus 1
     uint16_t moved[2][WER_MAX_NODES];  // by axis: the node's value one pixel on, plus 1
 };
@@ -40,9 +40,9 @@ int wer_code_refuse(struct wer_code *code);
 int wer_code_constant(struct wer_code *code, float number);
 int wer_code_input(struct wer_code *code, enum wer_rate rate, int index, int across, int down);
 
-int wer_code_apply(struct wer_code *code, struct wer_node node);
+int wer_code_apply(struct wer_code *code, struct wer_code_node node);
 #define WER_DO(code, operation, ...) \
-    wer_code_apply(code, (struct wer_node){ .op = WER_OP_##operation, .in = { __VA_ARGS__ } })
+    wer_code_apply(code, (struct wer_code_node){ .op = WER_OP_##operation, .in = { __VA_ARGS__ } })
 
 static inline bool wer_code_is_constant(const struct wer_code *code, int value)
 {

@@ -11,7 +11,7 @@ enum { GREATEST_UNROLLED_POWER = 8, GREATEST_INTEGER_FACTOR = 4096 };
 
 static bool negates(const struct wer_code *code, int a, int b)
 {
-    const struct wer_node *node = &code->nodes[a];
+    const struct wer_code_node *node = &code->nodes[a];
     return node->op == WER_OP_SUBTRACT && node->in[0] == WER_ONE && node->in[1] == b;
 }
 
@@ -29,7 +29,7 @@ int wer_code_and(struct wer_code *code, int a, int b)
 // The two sides of a branch come together again as what they were before it.
 int wer_code_or(struct wer_code *code, int a, int b)
 {
-    const struct wer_node *x = &code->nodes[a], *y = &code->nodes[b];
+    const struct wer_code_node *x = &code->nodes[a], *y = &code->nodes[b];
     if (negates(code, a, b) || negates(code, b, a))
         return WER_ONE;
     if (x->op == WER_OP_MIN && y->op == WER_OP_MIN && x->in[0] == y->in[0])

@@ -54,19 +54,19 @@ static void sample(void *user, int slot, const int uv[2], int detail, int texel[
         target->ranges && samplers->level_count == 1 ? &target->ranges->whole : NULL;
     for (int c = 0; c < 4; c++) {
         int packed =
-            wer_code_apply(code, (struct wer_node){ .op = WER_OP_SAMPLE,
-                                                    .in = { uv[0], uv[1], detail },
-                                                    .data = &samplers[samplers->halves ? c / 2 : 0] });
+            wer_code_apply(code, (struct wer_code_node){ .op = WER_OP_SAMPLE,
+                                                         .in = { uv[0], uv[1], detail },
+                                                         .data = &samplers[samplers->halves ? c / 2 : 0] });
         if (c >= wer_format_channels(target->format))
             texel[c] = c == 3 ? WER_ONE : WER_ZERO;
         else if (range && range->low[c] == range->high[c])
             texel[c] = NUMBER(range->low[c] * (1.0f / 255));
         else if (samplers->halves)
             texel[c] =
-                wer_code_apply(code, (struct wer_node){ .op = WER_OP_HALF0 + c % 2, .in = { packed } });
+                wer_code_apply(code, (struct wer_code_node){ .op = WER_OP_HALF0 + c % 2, .in = { packed } });
         else
             texel[c] = wer_code_apply(
-                code, (struct wer_node){ .op = WER_OP_BYTE0 + c, .in = { packed, NUMBER(1.0f / 255) } });
+                code, (struct wer_code_node){ .op = WER_OP_BYTE0 + c, .in = { packed, NUMBER(1.0f / 255) } });
     }
 }
 
@@ -79,7 +79,7 @@ static void sample_clear(void *user, int slot, const int uv[2], int detail, int 
     if (slot != 0)
         return;
     texel[wer_format_channels(reader->step->sources[0]->recipe.format) - 1] = WER_ZERO;
-    const struct wer_node *u = &reader->code->nodes[uv[0]], *v = &reader->code->nodes[uv[1]];
+    const struct wer_code_node *u = &reader->code->nodes[uv[0]], *v = &reader->code->nodes[uv[1]];
     if (u->op != WER_OP_INPUT || v->op != WER_OP_INPUT || detail != WER_NONE ||
         fragment->trimmed_samples == WER_MOST_TRIMMED_SAMPLES) {
         reader->unfollowed_samples++;
@@ -111,7 +111,7 @@ static int count_unchanged(struct wer_code *code, const int *values, int count, 
                            int scale)
 {
     int same = 0, texel = code->nodes[values[0]].in[0];
-    for (const struct wer_node *node; same < count; same++) {
+    for (const struct wer_code_node *node; same < count; same++) {
         node = &code->nodes[values[same]];
         if (node->op != first_part + same || node->in[0] != texel || node->in[1] != scale ||
             node->in[2] != WER_ZERO)

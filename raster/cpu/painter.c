@@ -8,7 +8,7 @@
 enum { TILES_A_HELPER = 8 }; // fewer take less time than waking it
 
 struct painting {
-    struct wer_canvas canvas;
+    struct wer_cpu_canvas canvas;
     uint32_t clear[2];
     uint8_t *work; // for each tile: what is wanted, and is not there already
     float *banks[WER_MAX_WORKERS];
@@ -55,7 +55,7 @@ bool wer_painter_takes(const struct wer_step *step)
 }
 
 // An input whose top left lies at `origin` is copied, or blended, onto `rect`.
-static void lay(const struct wer_canvas *canvas, const struct wer_step *input, const int origin[2],
+static void lay(const struct wer_cpu_canvas *canvas, const struct wer_step *input, const int origin[2],
                 const int rect[4], bool blends)
 {
     const struct wer_level from[2] = { wer_level_of(input->target, 0, 0),
@@ -81,7 +81,7 @@ WER_VECTORISED static void fill(uint32_t *row, uint32_t texel, int count)
 
 static void lay_background(const struct painting *painting, const int rect[4])
 {
-    const struct wer_canvas *canvas = &painting->canvas;
+    const struct wer_cpu_canvas *canvas = &painting->canvas;
     const struct wer_step *step = canvas->step, *under = step->sources[WER_UNDER];
     if (under)
         lay(canvas, under, (int[]){ 0, 0 }, rect, false);
@@ -90,10 +90,10 @@ static void lay_background(const struct painting *painting, const int rect[4])
             fill(wer_texel_at(&canvas->planes[pair], rect[0], y), painting->clear[pair], rect[2] - rect[0]);
 }
 
-static void paint_patch(const struct wer_canvas *whole, float *bank, const struct wer_patch *patch,
+static void paint_patch(const struct wer_cpu_canvas *whole, float *bank, const struct wer_patch *patch,
                         const int rect[4])
 {
-    struct wer_canvas canvas = *whole;
+    struct wer_cpu_canvas canvas = *whole;
     const struct wer_step *step = canvas.step, *input = step->sources[patch->slot];
     if (patch->opaque) {
         canvas.blend = WER_BLEND_REPLACE;
@@ -106,7 +106,7 @@ static void paint_patch(const struct wer_canvas *whole, float *bank, const struc
         (wer_is_one_shape(canvas.shapes) ? wer_blocks_shade : wer_spans_shade)(&canvas, bank, rect);
 }
 
-static void paint_patches(const struct wer_canvas *canvas, float *bank, const int within[4])
+static void paint_patches(const struct wer_cpu_canvas *canvas, float *bank, const int within[4])
 {
     const struct wer_step *step = canvas->step;
     bool copies = step->recipe.kind == WER_STEP_RESIZE &&
@@ -157,7 +157,7 @@ static void pack_clear_colour(struct wer_cpu_compiler *compiler, struct painting
                sizeof(uint32_t));
 }
 
-static bool prepare_shading(struct wer_painter *painter, struct wer_canvas *canvas)
+static bool prepare_shading(struct wer_painter *painter, struct wer_cpu_canvas *canvas)
 {
     const struct wer_step *step = canvas->step;
     struct wer_arena *arena = &painter->scratch;
@@ -210,7 +210,7 @@ bool wer_paint_step(struct wer_painter *painter, const struct wer_step *step, bo
                                              .halves = wer_format_is_float(recipe->format),
                                              .blend = recipe->blend, .alpha = recipe->alpha },
                                  .work = WER_NEW(&painter->scratch, uint8_t, wer_tile_count(recipe->size)) };
-    struct wer_canvas *canvas = &painting.canvas;
+    struct wer_cpu_canvas *canvas = &painting.canvas;
     if (!painting.work)
         return wer_fail_memory(err);
     for (int pair = 0; pair < 2; pair++)

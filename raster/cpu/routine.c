@@ -39,7 +39,7 @@ static struct wer_register any_register(struct builder *b, enum wer_rate rate)
                : new_register(b, rate);
 }
 
-static bool is_computed(const struct wer_node *node)
+static bool is_computed(const struct wer_code_node *node)
 {
     return node->op < WER_OP_CONSTANT;
 }
@@ -47,7 +47,7 @@ static bool is_computed(const struct wer_node *node)
 static void find_readers(struct builder *b)
 {
     for (int i = b->code->count - 1; i >= 0; i--) {
-        const struct wer_node *node = &b->code->nodes[i];
+        const struct wer_code_node *node = &b->code->nodes[i];
         for (int n = 0; b->placings[i].last_reader && is_computed(node) && n < WER_OPERANDS; n++) {
             int *last = &b->placings[node->in[n]].last_reader;
             *last = b->code->nodes[node->in[n]].rate == node->rate ? WER_MAX(*last, i) : FOR_EVER;
@@ -75,7 +75,7 @@ static struct wer_register spread(struct builder *b, int value)
 
 static void add_instruction(struct builder *b, int index)
 {
-    const struct wer_node *nodes = b->code->nodes, *node = &nodes[index];
+    const struct wer_code_node *nodes = b->code->nodes, *node = &nodes[index];
     bool on_grid = node->op == WER_OP_SAMPLE && nodes[node->in[0]].rate == WER_BY_COLUMN &&
                    nodes[node->in[1]].rate == WER_BY_ROW && nodes[node->in[2]].rate == WER_CONSTANT;
     struct wer_instruction instruction = {
@@ -120,7 +120,7 @@ bool wer_routine_build(struct wer_arena *arena, const struct wer_code *code, con
     find_readers(&b);
 
     for (int i = 0; i < code->count; i++) {
-        const struct wer_node *node = &code->nodes[i];
+        const struct wer_code_node *node = &code->nodes[i];
         if (!b.placings[i].last_reader)
             continue;
         if (is_computed(node))

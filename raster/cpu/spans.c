@@ -4,7 +4,7 @@ enum { LEAST_TRIMMED_WIDTH = 24 };
 
 // Spans whose inputs are laid out, and that wait for the batch to fill.
 struct batch {
-    const struct wer_canvas *canvas;
+    const struct wer_cpu_canvas *canvas;
     wer_banks banks;
     int pixels, count;
     struct {
@@ -12,14 +12,14 @@ struct batch {
     } spans[WER_BATCH];
 };
 
-static struct wer_plane plane_of(const struct wer_canvas *canvas, int shape, int index)
+static struct wer_plane plane_of(const struct wer_cpu_canvas *canvas, int shape, int index)
 {
     const struct wer_shape *which = &canvas->shapes->list.items[shape];
     return wer_shape_plane(canvas->shapes, which, index / WER_PLANE_PARTS, which->rect);
 }
 
 // Works out the feeds of up to WER_RUN shapes.
-static void feed_shapes(const struct wer_canvas *canvas, float *bank, int first, int count)
+static void feed_shapes(const struct wer_cpu_canvas *canvas, float *bank, int first, int count)
 {
     const struct wer_routine *routine = &canvas->fragment.routine;
     const wer_banks banks = { routine->constants, [WER_BY_ROW] = bank };
@@ -44,7 +44,7 @@ static void feed_shapes(const struct wer_canvas *canvas, float *bank, int first,
                          : plane_of(canvas, first + n, feeds[i].index);
 }
 
-static bool sort_into_strips(struct wer_arena *arena, struct wer_canvas *canvas)
+static bool sort_into_strips(struct wer_arena *arena, struct wer_cpu_canvas *canvas)
 {
     const struct wer_shape *shapes = canvas->shapes->list.items;
     int strips = (canvas->step->recipe.size[1] - 1) / WER_STRIP + 1;
@@ -62,7 +62,7 @@ static bool sort_into_strips(struct wer_arena *arena, struct wer_canvas *canvas)
     return true;
 }
 
-bool wer_spans_prepare(struct wer_arena *arena, struct wer_canvas *canvas)
+bool wer_spans_prepare(struct wer_arena *arena, struct wer_cpu_canvas *canvas)
 {
     const struct wer_routine *routine = &canvas->fragment.routine;
     int count = canvas->shapes->list.count, feed_count = routine->rates[WER_BY_PIXEL].feeds.count;
@@ -80,7 +80,7 @@ bool wer_spans_prepare(struct wer_arena *arena, struct wer_canvas *canvas)
 
 static void flush(struct batch *batch)
 {
-    const struct wer_canvas *canvas = batch->canvas;
+    const struct wer_cpu_canvas *canvas = batch->canvas;
     if (batch->pixels > 0)
         wer_routine_run(&canvas->fragment.routine, WER_BY_PIXEL, batch->banks,
                         (batch->pixels - 1) / WER_RUN + 1);
@@ -92,7 +92,7 @@ static void flush(struct batch *batch)
 
 static void add_span(struct batch *batch, int shape, int y, const int span[2])
 {
-    const struct wer_canvas *canvas = batch->canvas;
+    const struct wer_cpu_canvas *canvas = batch->canvas;
     const int *origin = canvas->shapes->list.items[shape].rect,
               feed_count = canvas->fragment.routine.rates[WER_BY_PIXEL].feeds.count;
     for (int x = span[0], length; x < span[1]; x += length) {
@@ -106,7 +106,7 @@ static void add_span(struct batch *batch, int shape, int y, const int span[2])
     }
 }
 
-static struct wer_trimmer make_trimmer(const struct wer_canvas *canvas, const struct wer_shape *shape)
+static struct wer_trimmer make_trimmer(const struct wer_cpu_canvas *canvas, const struct wer_shape *shape)
 {
     const struct wer_fragment *fragment = &canvas->fragment;
     struct wer_trimmer trimmer = { .samples = shape->rect[2] - shape->rect[0] < LEAST_TRIMMED_WIDTH
@@ -122,7 +122,7 @@ static struct wer_trimmer make_trimmer(const struct wer_canvas *canvas, const st
     return trimmer;
 }
 
-void wer_spans_shade(const struct wer_canvas *canvas, float *bank, const int rect[4])
+void wer_spans_shade(const struct wer_cpu_canvas *canvas, float *bank, const int rect[4])
 {
     struct batch batch = { canvas, .banks = { canvas->fragment.routine.constants } };
     batch.banks[WER_BY_PIXEL] = bank;

@@ -121,10 +121,11 @@ static int read_uniform(struct wer_unroller *u, int shift, int offset)
     if (wer_code_is_constant(u->code, shift) && at >= 0 && at < (float)u->io->uniform_count)
         return wer_code_constant(u->code, u->io->uniforms[(int)at]);
     return wer_code_apply(
-        u->code, (struct wer_node){ .op = WER_OP_LOOK_UP,
-                                    .data = u->io->uniforms,
-                                    .in = { DO(ADD, shift, wer_code_constant(u->code, (float)offset)),
-                                            wer_code_constant(u->code, (float)u->io->uniform_count - 1) } });
+        u->code,
+        (struct wer_code_node){ .op = WER_OP_LOOK_UP,
+                                .data = u->io->uniforms,
+                                .in = { DO(ADD, shift, wer_code_constant(u->code, (float)offset)),
+                                        wer_code_constant(u->code, (float)u->io->uniform_count - 1) } });
 }
 
 // Returns where the values end.
