@@ -110,19 +110,19 @@ static const char *stem_of(struct wer_arena *arena, const struct wer_item *item)
 // A stem is taken only if no other file has it, as its stem or as its whole name.
 static bool shorten_names(struct wer_arena *arena, struct wer_library *library)
 {
-    struct wer_table *users = WER_NEW(arena, struct wer_table, 1); // an item; or the library, for several
+    struct wer_table users = { 0 }; // an item; or the library, for several
     for (struct wer_item *item = library->items.items; item < WER_END(&library->items); item++) {
         const char *names[] = { item->name, stem_of(arena, item) };
         for (int i = 0; i < WER_COUNT(names) && !arena->failed; i++) {
-            const void *user = wer_table_get(users, names[i]);
-            wer_table_set(users, arena, names[i], user && user != item ? (void *)library : item);
+            const void *user = wer_table_get(&users, names[i]);
+            wer_table_set(&users, arena, names[i], user && user != item ? (void *)library : item);
         }
     }
     for (struct wer_item *item = library->items.items; item < WER_END(&library->items); item++) {
         const char *stem = stem_of(arena, item);
         if (arena->failed)
             return false;
-        if (wer_table_get(users, stem) == item)
+        if (wer_table_get(&users, stem) == item)
             item->name = stem;
         item->file_name = wer_file_name_for(arena, item->name);
     }
