@@ -152,8 +152,11 @@ static bool align_all(struct search *search)
     return !arena->failed;
 }
 
+// A part that never shows on grey may draw nothing, or be grey itself. Only its target can tell.
 static bool has_alone(const struct wer_signature *was, const struct wer_signature *is)
 {
+    if (was->is_unseen && is->is_unseen)
+        return false;
     return was->alone.width > 0 && is->alone.width > 0;
 }
 

@@ -23,7 +23,7 @@ struct wer_signer {
     // Of the passes that have come since the last signature.
     struct {
         struct wer_sketch alone; // the sum of those that were drawn alone
-        bool ends_alone, mixes;
+        bool ends_alone, mixes, shows_alone;
     } passes;
 };
 
@@ -111,6 +111,18 @@ static bool is_same_layer(const char *a, const char *b)
     return length == wer_layer_label_length(b) && strncmp(a, b, length) == 0;
 }
 
+// A half may be rounded either way.
+static bool is_flat_grey(const struct wer_picture *picture)
+{
+    size_t size = wer_picture_bytes(picture);
+    for (size_t i = 0; i < size; i++) {
+        bool is_alpha = i % 4 == 3;
+        if (!is_alpha && picture->pixels[i] != 127 && picture->pixels[i] != 128)
+            return false;
+    }
+    return true;
+}
+
 static bool see_draw(void *user, const struct wer_seen_pass *pass, struct wer_error *err)
 {
     (void)err;
@@ -119,8 +131,11 @@ static bool see_draw(void *user, const struct wer_seen_pass *pass, struct wer_er
         if (!is_same_layer(pass->label, pass->sources.items[i]))
             signer->passes.mixes = true;
     signer->passes.ends_alone = pass->alone.pixels != NULL;
-    if (pass->alone.pixels)
-        add_to_sketch(&signer->passes.alone, &pass->alone);
+    if (!pass->alone.pixels)
+        return true;
+    add_to_sketch(&signer->passes.alone, &pass->alone);
+    if (!is_flat_grey(&pass->alone))
+        signer->passes.shows_alone = true;
     return true;
 }
 
@@ -153,9 +168,10 @@ static bool see_part(void *user, const struct wer_seen_pass *pass, struct wer_er
 
     int number = wer_number_of_label(arena, &signer->numbers, pass->label);
     const struct wer_part *part = wer_find_part(signer->parts, pass->label, number);
+    bool is_unseen = signer->passes.ends_alone && !signer->passes.shows_alone;
     char facts[32];
-    snprintf(facts, sizeof(facts), "%08x %08x %s", part ? part->layer_settings : 0, part ? part->settings : 0,
-             signer->passes.mixes ? "mixes" : "apart");
+    snprintf(facts, sizeof(facts), "%08x %08x %s%s", part ? part->layer_settings : 0,
+             part ? part->settings : 0, signer->passes.mixes ? "mixes" : "apart", is_unseen ? " unseen" : "");
     const struct wer_sketch *alone = signer->passes.ends_alone ? &signer->passes.alone : &target;
     wer_put_text(arena, signer->alone, name, spell_sketch(arena, alone, facts));
     memset(&signer->passes, 0, sizeof(signer->passes));
@@ -208,7 +224,8 @@ bool wer_read_signatures(struct wer_arena *arena, const cJSON *frame, wer_signat
         char *end;
         signature.layer_settings = (uint32_t)strtoul(rest, &end, 16);
         signature.settings = (uint32_t)strtoul(end, &end, 16);
-        signature.mixes = strcmp(end, " mixes") == 0;
+        signature.mixes = wer_starts_with(end, " mixes");
+        signature.is_unseen = wer_ends_with(end, " unseen");
         if (!signature.label || !WER_APPEND(arena, signatures, signature))
             return false;
     }
