@@ -74,7 +74,7 @@ const struct option_row scene_options[] = {
            "leave out a name, id, glob, effect:NAME, LAYER:N (its Nth effect), @clock, @audio, @media, "
            "@widgets, @text or @particles; repeatable"),
     OPTION("only", "LAYER", SCENE, LIST, scene.only, "leave all others out; takes the same; repeatable"),
-    OPTION("show", "LAYER", TIMED | COMMAND_INSPECT, LIST, scene.show,
+    OPTION("show", "LAYER", SCENE, LIST, scene.show,
            "show what the scene, --hide or --for hides; takes the same; repeatable"),
     OPTION("set", "NAME=VALUE", SCENE, LIST, scene.properties, "set a user property; repeatable"),
     OPTION("no-hdr", NULL, PICTURE, CLEAR, render.hdr, "use 8-bit bloom even where the scene asks for HDR"),

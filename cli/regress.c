@@ -108,18 +108,28 @@ static bool unshare_list(struct wer_strings *list)
     return true;
 }
 
+static bool names_a_part(const char *option)
+{
+    static const char *const options[] = { "hide", "only", "show", "set", NULL };
+    for (int i = 0; options[i]; i++)
+        if (strcmp(option, options[i]) == 0)
+            return true;
+    return false;
+}
+
 static bool amend(struct wer_check_opts *check, const char *name, const char *value, struct wer_error *err)
 {
     struct wer_scene_opts *scene = &check->scene;
-    if (!unshare_list(&scene->hide) || !unshare_list(&scene->only) || !unshare_list(&scene->properties))
-        return fail(err, WER_E_SYSTEM, "out of memory");
+    struct wer_strings *const lists[] = { &scene->hide, &scene->only, &scene->show, &scene->properties };
+    for (size_t i = 0; i < sizeof(lists) / sizeof(lists[0]); i++)
+        if (!unshare_list(lists[i]))
+            return fail(err, WER_E_SYSTEM, "out of memory");
     struct request request = {
         .scene = *scene, .render = check->render, .times = check->times, .thresholds = check->thresholds
     };
     bool ok = set_scene_option(&request, name, value, err);
     *check = check_of(&request);
-    bool names_a_part = strcmp(name, "hide") == 0 || strcmp(name, "only") == 0 || strcmp(name, "set") == 0;
-    if (names_a_part) // for this one scene, so a name that it lacks is a mistake
+    if (names_a_part(name)) // for this one scene, so a name that it lacks is a mistake
         check->scene.lenient = false;
     return ok;
 }

@@ -41,6 +41,7 @@ void wer_put_options(struct wer_arena *arena, cJSON *parent, const char *key,
     put_strings(arena, json, "set", check->scene.properties);
     put_strings(arena, json, "hide", check->scene.hide);
     put_strings(arena, json, "only", check->scene.only);
+    put_strings(arena, json, "show", check->scene.show);
 }
 
 static bool was_read(const struct wer_files *files, const char *name)

@@ -45,7 +45,7 @@ static bool amend(const struct amender *a, const char *name, const char *text, s
 // A list repeats an option that can be repeated. For any other it is one value, such as 1,5,9.
 static bool apply_option(const struct amender *a, const cJSON *option, struct wer_error *err)
 {
-    static const char *const repeatable[] = { "hide", "only", "set", NULL };
+    static const char *const repeatable[] = { "hide", "only", "show", "set", NULL };
     const char *name = option->string;
     bool is_assignments = cJSON_IsObject(option) && strcmp(name, "set") == 0;
     if (cJSON_IsNull(option))
