@@ -6,7 +6,7 @@
  * @typedef {{a: number, b: number}} Pair
  * @typedef {{time: number, picture?: string, golden?: string, heat_map?: string, offset_ms?: number}} Pictures
  * @typedef {{reasons: string[], mad: number, p99: number, max: number, psnr: number | null, sharpness: Pair,
- *     luma_p99: Pair, worst_tile: {mad: number, x: number, y: number}}} Measures
+ *     luma_p99: Pair, width: Pair, height: Pair, worst_tile: {mad: number, x: number, y: number}}} Measures
  * @typedef {Pictures & Partial<Measures>} Frame
  * @typedef {{label: string, change: string, effect?: string}} Culprit
  * @typedef {{name: string, status: string, title?: string, reason?: string, thumbnail?: string, output?: string,
@@ -482,9 +482,12 @@ function drawStage() {
 
 /** @returns {Point | null} Null if the frame is no pair of one size. */
 function zoomMiddle() {
-    const tile = selectedFrame()?.worst_tile;
+    const frame = selectedFrame();
+    const tile = frame?.worst_tile;
     if (!tile || tile.x === null) return null;
-    return view.spot || { x: tile.x + TILE / 2, y: tile.y + TILE / 2 };
+    // A tile at the edge is cut short.
+    const middleOf = (/** @type {number} */ start, side = Infinity) => start + Math.floor(Math.min(TILE, side - start) / 2);
+    return view.spot || { x: middleOf(tile.x, frame.width?.a), y: middleOf(tile.y, frame.height?.a) };
 }
 
 /**
