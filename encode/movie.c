@@ -93,6 +93,8 @@ bool wer_stream_open(struct wer_stream *stream, struct wer_movie *movie, struct 
     frame->width = codec->width;
     frame->height = codec->height;
     frame->colorspace = codec->colorspace;
+    frame->color_primaries = codec->color_primaries; // ProRes states these in each frame
+    frame->color_trc = codec->color_trc;
     frame->color_range = codec->color_range;
     frame->chroma_location = codec->chroma_sample_location;
     frame->ch_layout = codec->ch_layout;
