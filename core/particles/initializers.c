@@ -1,4 +1,5 @@
 // What each kind of initializer does to a new particle.
+#include "core/base/hsv.h"
 #include "core/particles/values.h"
 
 #include <string.h>

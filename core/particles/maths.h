@@ -41,7 +41,3 @@ static inline float wer_sine(float angle)
     series = 1.0f / 6 - square * series;
     return x - x * square * series;
 }
-
-// All components from 0 to 1. The hue wraps, and the others are clamped.
-vec3s wer_rgb_to_hsv(vec3s rgb);
-vec3s wer_hsv_to_rgb(vec3s hsv);

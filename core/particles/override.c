@@ -1,5 +1,6 @@
 #include "core/particles/override.h"
 
+#include "core/base/hsv.h"
 #include "core/particles/maths.h"
 #include "core/scene/fields.h"
 #include "core/scene/live.h"

@@ -4,45 +4,44 @@
 #include "core/format/tex.h"
 #include "core/format/value.h"
 #include "core/stock/pattern.h"
+#include "core/stock/ramp.h"
 #include "core/stock/sprite.h"
 
-#include <assert.h>
 #include <string.h>
 #include <strings.h>
 #include <xxhash.h>
 
-// A channel is a constant, or an object with a pattern.
-static void paint_channel(const cJSON *recipe, const int size[2], uint64_t seed, float *field)
+// A channel is part of a ramp, a constant, an object with a pattern, or "same", which leaves the field as the
+// channel before had it.
+static void paint_channel(struct wer_fields recipe, int index, const int size[2], float *field)
 {
-    struct wer_fields channel = { .json = recipe };
-    int count = size[0] * size[1];
-    if (cJSON_IsNumber(recipe)) {
-        for (int i = 0; i < count; i++)
-            field[i] = (float)recipe->valuedouble;
-        return;
+    struct wer_fields ramp = { .json = wer_json_get(recipe.json, "ramp") };
+    struct wer_fields channel = { .json = cJSON_GetArrayItem(wer_json_get(recipe.json, "channels"), index) };
+    if (ramp.json) {
+        wer_ramp_paint(ramp, size, index, field);
+    } else if (cJSON_IsNumber(channel.json)) {
+        for (int i = 0; i < size[0] * size[1]; i++)
+            field[i] = (float)channel.json->valuedouble;
+    } else if (cJSON_IsObject(channel.json)) {
+        uint64_t seed = XXH3_64bits(recipe.json->string, strlen(recipe.json->string)) + index;
+        wer_pattern_paint(channel, size, seed ^ (uint64_t)wer_get_int(channel, "seed", 0) << 8, field);
     }
-    wer_pattern_paint(channel, size, seed ^ (uint64_t)wer_get_int(channel, "seed", 0) << 8, field);
 }
 
 static bool paint_texture(struct wer_arena *arena, struct wer_fields recipe, struct wer_texture *texture)
 {
     const int size[2] = { wer_get_int(recipe, "width", 256), wer_get_int(recipe, "height", 256) };
     int count = size[0] * size[1];
-    int channels = cJSON_GetArraySize(wer_json_get(recipe.json, "channels"));
-    assert(channels == 1 || channels == 4);
+    int channels = cJSON_GetArraySize(wer_json_get(recipe.json, "channels")) == 1 ? 1 : 4;
     uint8_t *pixels = WER_NEW(arena, uint8_t, (size_t)count * channels);
     float *field = WER_NEW(arena, float, count);
     if (!pixels || !field)
         return false;
 
-    uint64_t seed = XXH3_64bits(recipe.json->string, strlen(recipe.json->string));
-    int index = 0;
-    WER_JSON_EACH (channel, recipe.json, "channels") {
-        if (!cJSON_IsString(channel)) // "same" repeats the channel before
-            paint_channel(channel, size, seed + index, field);
+    for (int index = 0; index < channels; index++) {
+        paint_channel(recipe, index, size, field);
         for (int i = 0; i < count; i++)
             pixels[i * channels + index] = (uint8_t)(WER_CLAMP(field[i], 0.0f, 255.0f) + 0.5f);
-        index++;
     }
     texture->format = channels == 1 ? WER_TEX_R8 : WER_TEX_RGBA8888;
     texture->flags = wer_get_bool(recipe, "clamp", false) ? WER_TEX_CLAMP : 0;
@@ -65,6 +64,7 @@ bool wer_stock_texture_make(struct wer_arena *arena, const char *name, struct we
     struct wer_fields recipe = { .json = cJSON_GetObjectItem(recipes, name) };
     if (!recipe.json)
         return wer_fail(err, WER_E_MISSING, "no such file");
+    *approximate |= wer_json_get(recipe.json, "ramp") != NULL;
     WER_JSON_EACH (channel, recipe.json, "channels")
         *approximate |= cJSON_IsObject(channel);
     if (!paint_texture(arena, recipe, texture))

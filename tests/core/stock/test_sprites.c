@@ -445,20 +445,28 @@ static struct wer_texture make_plain(const char *name)
     return texture;
 }
 
-static void gradients_have_the_measured_mean_colour(void **state)
+static void gradients_follow_their_formulas(void **state)
 {
     (void)state;
     const struct {
         const char *name;
-        double colour[3];
-    } cases[] = { { "ferro_fluid", { 17, 17, 21 } }, { "fire_3", { 172, 85, 36 } },
-                  { "ice", { 150, 206, 255 } },      { "neon", { 171, 103, 199 } },
-                  { "rainbow", { 128, 126, 128 } },  { "swamp", { 54, 116, 119 } },
-                  { "swipe_dual", { 74, 74, 74 } },  { "swipe_wide", { 68, 68, 68 } } };
+        int x, colour[4];
+        double tolerance;
+    } cases[] = {
+        { "rainbow", 0, { 255, 0, 0, 255 }, 0 },
+        { "rainbow", 21, { 0, 255, 0, 255 }, 0 },
+        { "rainbow", 42, { 0, 0, 255, 255 }, 0 },
+        { "swipe_wide", 21, { 170, 170, 170, 255 }, 0 },
+        { "fire_3", 0, { 0, 0, 0, 255 }, 0 },
+        // Black bodies at 5000 K and 7000 K in sRGB, from the CIE observer. Three wavelengths come within 6%.
+        { "fire_3", 63, { 255, 228, 206, 255 }, 15 },
+        { "ice", 63, { 245, 243, 255, 255 }, 15 },
+    };
     for (int i = 0; i < WER_COUNT(cases); i++) {
         struct wer_texture t = make_plain(TEXT("gradient/gradient_%s", cases[i].name));
-        for (int channel = RED; channel <= BLUE; channel++)
-            check_near(t.name, 255 * mean_of(&t, channel, 0, 1), cases[i].colour[channel], 15);
+        for (int channel = RED; channel <= ALPHA; channel++)
+            check_near(t.name, texel(&t, 0, cases[i].x, 1)[channel], cases[i].colour[channel],
+                       cases[i].tolerance);
     }
 }
 
@@ -509,7 +517,7 @@ int main(void)
         TEST(loops_have_no_jump),
         TEST(normal_maps_point_the_measured_way),
         TEST(other_normal_maps_follow_their_picture),
-        TEST(gradients_have_the_measured_mean_colour),
+        TEST(gradients_follow_their_formulas),
         TEST(the_noise_that_light_shafts_read_has_the_measured_mean),
         TEST(only_streams_tile),
         TEST(names_ignore_case_and_unknown_ones_get_the_halo),

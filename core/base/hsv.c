@@ -1,4 +1,6 @@
-#include "core/particles/maths.h"
+#include "core/base/hsv.h"
+
+#include "core/base/scalar.h"
 
 vec3s wer_rgb_to_hsv(vec3s rgb)
 {
