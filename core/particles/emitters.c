@@ -15,13 +15,13 @@ static void launch(const struct wer_element *e, const struct wer_step_context *s
     vec3s heading = offset;
     if ((e->speedmin.x != 0 || e->speedmax.x != 0) && glms_vec3_norm(offset) < 0.01f)
         heading = glms_vec3_mul(random_direction(step, 0), e->directions);
-    vec3s velocity =
-        glms_vec3_scale(glms_vec3_normalize(heading),
-                        wer_mix(e->speedmin.x, e->speedmax.x, wer_chance(step)) * step->overrides->speed);
     if (step->system->design->flags & WER_WORLD_SPACE || e->controlpoint != 0) {
         offset = glms_mat3_mulv(step->basis, offset);
-        velocity = glms_mat3_mulv(step->basis, velocity);
+        heading = glms_mat3_mulv(step->basis, heading);
     }
+    // Unlike an initializer's velocity, this speed does not take on the layer's scale.
+    float speed = wer_mix(e->speedmin.x, e->speedmax.x, wer_chance(step)) * step->overrides->speed;
+    vec3s velocity = glms_vec3_scale(glms_vec3_normalize(heading), speed);
     wer_store_set(step->store, WER_POSITION, i,
                   glms_vec3_add(glms_vec3_add(wer_point_at(step, e->controlpoint), e->origin), offset));
     wer_store_set(step->store, WER_VELOCITY, i, velocity);

@@ -321,6 +321,17 @@ static void world_space_turns_births_but_not_the_origin(void **state)
     ASSERT_VECTOR(wer_store_get(rig->store, WER_VELOCITY, 0), 0, 6, 0);
 }
 
+static void an_emitters_speed_is_turned_by_its_layer_but_not_scaled(void **state)
+{
+    (void)state;
+    struct rig *rig = start_particles(
+        "'flags': 1, 'emitter': [{'name': 'sphererandom', 'instantaneous': 1, 'directions': '1 0 0',"
+        " 'sign': '1 0 0', 'distancemin': 10, 'distancemax': 10, 'speedmin': 7, 'speedmax': 7}]",
+        "'scale': 3, 'angles': '0 0 1.5707963'");
+    ASSERT_VECTOR(wer_store_get(run_particles(rig, 1)->store, WER_POSITION, 0), 0, 30, 0);
+    ASSERT_VECTOR(wer_store_get(rig->store, WER_VELOCITY, 0), 0, 7, 0);
+}
+
 static void overrides_scale_the_file(void **state)
 {
     (void)state;
@@ -355,14 +366,23 @@ static void overrides_scale_the_file(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(a_sphere_is_a_ball_seen_from_the_front),      TEST(a_box_fills_its_corner_blocks),
-        TEST(a_birth_takes_the_lowest_free_slot),          TEST(emitters_keep_their_timing),
-        TEST(random_initializers_have_their_ranges),       TEST(colours_come_from_hues_or_a_list),
-        TEST(a_layers_colour_shifts_lists_and_hues),       TEST(line_noise_is_0_at_whole_numbers),
-        TEST(a_point_of_the_parent_ignores_its_override),  TEST(noise_is_smooth_and_fills_its_range),
-        TEST(noise_turns_velocities_and_shifts_positions), TEST(a_moving_point_lends_its_velocity),
-        TEST(sequences_go_around_and_between_points),      TEST(birth_values_can_be_remapped),
-        TEST(world_space_turns_births_but_not_the_origin), TEST(overrides_scale_the_file),
+        TEST(a_sphere_is_a_ball_seen_from_the_front),
+        TEST(a_box_fills_its_corner_blocks),
+        TEST(a_birth_takes_the_lowest_free_slot),
+        TEST(emitters_keep_their_timing),
+        TEST(random_initializers_have_their_ranges),
+        TEST(colours_come_from_hues_or_a_list),
+        TEST(a_layers_colour_shifts_lists_and_hues),
+        TEST(line_noise_is_0_at_whole_numbers),
+        TEST(a_point_of_the_parent_ignores_its_override),
+        TEST(noise_is_smooth_and_fills_its_range),
+        TEST(noise_turns_velocities_and_shifts_positions),
+        TEST(a_moving_point_lends_its_velocity),
+        TEST(sequences_go_around_and_between_points),
+        TEST(birth_values_can_be_remapped),
+        TEST(world_space_turns_births_but_not_the_origin),
+        TEST(an_emitters_speed_is_turned_by_its_layer_but_not_scaled),
+        TEST(overrides_scale_the_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
