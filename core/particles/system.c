@@ -75,19 +75,42 @@ static void take_parents_point(struct wer_particles *system, const struct wer_po
         glms_mat3_mul(inverse_axes_of(system), glms_mat3_mul(axes_of(system->parent), theirs->turn));
 }
 
+// A point that already follows something else ends the run of those that ride on the parent's particles.
+static bool rides_on_particle(const struct wer_particles *system, int index)
+{
+    const struct wer_design *design = system->design;
+    int mount = index - design->first_point;
+    if (!design->rides_particles || mount < 0 || mount >= system->parent->mount_count)
+        return false;
+    for (int i = design->first_point; i <= index; i++)
+        if (design->points[i].flags & (WER_POINT_ON_CURSOR | WER_POINT_OF_PARENT))
+            return false;
+    return true;
+}
+
+// A local system takes the place in its parent's space as its own. So the point lies off the particle by as
+// much as the system is moved, which for an event's child is as far as the event.
+static vec3s place_on_particle(const struct wer_particles *system, int index)
+{
+    const struct wer_particles *parent = system->parent;
+    vec3s position = parent->mounts[index - system->design->first_point];
+    if (in_world(system) == in_world(parent))
+        return position;
+    return glms_mat4_mulv3(in_world(system) ? parent->matrix : parent->inverse, position, 1);
+}
+
 static void move_point(const struct wer_simulation *simulation, struct wer_particles *system, int index)
 {
     const struct wer_design *design = system->design;
     const struct wer_point_design *source = &design->points[index];
     const struct wer_particles *parent = system->parent;
     struct wer_point *point = &system->points[index];
-    int mount = index - design->first_point;
     point->previous = point->position;
     point->turn =
         in_world(system) ? glms_mat3_mul(glms_mat4_pick3(system->matrix), source->turn) : source->turn;
     point->idle = false;
-    if (parent && design->rides_particles && mount >= 0 && mount < parent->mount_count) {
-        point->position = from_parent(system, parent->mounts[mount]);
+    if (parent && rides_on_particle(system, index)) {
+        point->position = place_on_particle(system, index);
     } else if (source->flags & WER_POINT_ON_CURSOR) {
         point->position = wer_particles_from_scene(system, simulation->cursor);
         point->idle = simulation->cursor_rests;

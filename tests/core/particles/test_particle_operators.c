@@ -347,13 +347,34 @@ static void children_inherit_values_and_points(void **state)
     ASSERT_VECTOR(wer_store_get(&child->store, WER_VELOCITY, 0), 60, 0, 0);
     ASSERT_VECTOR(wer_store_get(&child->store, WER_COLOUR, 0), 1, 0, 0);
 
-    rig = start_parent("'flags': 1, 'controlpointstartindex': 5, 'origin': '1 0 0'",
+    rig = start_parent("'origin': '1 0 0'",
                        "'controlpoint': [{'flags': 4}, {'flags': 12}, {'flags': 2, 'offset': '111 0 0'}]");
     child = run_particles(rig, 10)->system->broods[0].first;
     ASSERT_VECTOR(((vec3s){ { child->points[0].position.x, child->points[1].position.x,
                               child->points[2].position.x } }),
                   -1, 0, 10);
-    ASSERT_VECTOR(child->points[7].position, 9, 0, 0);
+}
+
+// The parent's three particles are 10 from its origin, which is at 100.
+static void points_ride_on_the_parents_particles(void **state)
+{
+    (void)state;
+    const struct {
+        const char *entry, *child;
+        double x[3]; // of points 5 to 7
+    } cases[] = {
+        { "'origin': '1 0 0'", "'flags': 0", { 10, 10, 10 } },
+        { "'type': 'eventfollow'", BURST(1), { 10, 10, 10 } },
+        { "'origin': '1 0 0'", "'flags': 1", { 110, 110, 110 } },
+        { "'origin': '1 0 0'", "'controlpoint': [{}, {}, {}, {}, {}, {}, {'flags': 4}]", { 10, -1, 0 } },
+    };
+    for (int i = 0; i < WER_COUNT(cases); i++) {
+        struct rig *rig =
+            start_parent(TEXT("'flags': 1, 'controlpointstartindex': 5, %s", cases[i].entry), cases[i].child);
+        const struct wer_particles *child = run_particles(rig, 10)->system->broods[0].first;
+        for (int point = 0; point < 3; point++)
+            ASSERT_VECTOR(child->points[5 + point].position, cases[i].x[point], 0, 0);
+    }
 }
 
 static void a_point_of_the_parent_brings_its_turn(void **state)
@@ -389,6 +410,7 @@ int main(void)
         TEST(values_can_be_remapped),
         TEST(children_start_where_and_when_their_type_says),
         TEST(children_inherit_values_and_points),
+        TEST(points_ride_on_the_parents_particles),
         TEST(a_point_of_the_parent_brings_its_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
