@@ -25,6 +25,7 @@ struct wer_engine *wer_engine_open(struct wer_scene *scene, const struct wer_ren
         return NULL;
     struct wer_engine_config config = { .scene = scene,
                                         .opts = *opts,
+                                        .display = { .open = wer_engine_open, .read = wer_engine_read },
                                         .frame_seconds = opts->speed * opts->fps.den / opts->fps.num };
     config.opts.width = size[0];
     config.opts.height = size[1];

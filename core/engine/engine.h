@@ -17,10 +17,23 @@ struct wer_compiler {
     void *user;
 };
 
+// wer_engine_open() and wer_engine_read(), which lie above the plugins that need them.
+typedef struct wer_engine *wer_display_opener(struct wer_scene *scene, const struct wer_render_opts *opts,
+                                              struct wer_error *err);
+typedef bool wer_display_reader(struct wer_engine *engine, struct wer_picture *picture,
+                                struct wer_error *err);
+
+// Zeros for an engine that cannot have pictures drawn.
+struct wer_display {
+    wer_display_opener *open;
+    wer_display_reader *read;
+};
+
 struct wer_engine_config {
     struct wer_scene *scene;     // may be NULL if no plugin needs one; the engine works on a copy
     struct wer_render_opts opts; // with the width and height settled; the engine settles the screen
     struct wer_compiler compiler;
+    struct wer_display display;
     double frame_seconds; // scene time between drawn frames
     bool loads_hidden;    // layers and effects load at the start, whether or not they show
     bool without_bloom;   // for a picture on white that is only to tell how much the layers cover

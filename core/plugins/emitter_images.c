@@ -1,28 +1,35 @@
 #include "core/plugins/emitter_images.h"
 
 #include "core/image/resample.h"
-#include "core/plugins/drawable.h"
+#include "core/plugins/snapshot.h"
 #include "core/scene/fields.h"
 #include "core/scene/model.h"
+#include "core/scene/texture.h"
 
 #include <string.h>
+
+enum { RENEWS_EACH_SECOND = 0x20000 }; // an emitter's flag
 
 struct wer_site_source {
     const char *label;           // of the particle layer
     const struct wer_node *node; // NULL if it cannot be used
     uint64_t version;            // of the stencil that its sites are from
+
+    // For a layer whose bare picture will not do.
+    struct wer_snapshot *snapshot;
+    bool renews;
+    int64_t due; // the step at which the next snapshot is taken
 };
 
-static const struct wer_node *find_source(const struct wer_engine *engine, const struct wer_object *object,
-                                          int index)
+static struct wer_fields find_dependency(const struct wer_object *object, int index)
 {
     WER_JSON_EACH (item, object->fields.json, "dependencies") {
         struct wer_fields entry = { .json = item };
         if (strcmp(wer_get_string(entry, "type", ""), "emitterimage") == 0 &&
             wer_get_int(entry, "index", 0) == index)
-            return wer_node_of(engine, wer_entity_of_id(engine, wer_get_int(entry, "id", -1)));
+            return entry;
     }
-    return NULL;
+    return (struct wer_fields){ 0 };
 }
 
 static bool reduce_texture(const struct wer_texture *texture, struct wer_image *small, struct wer_error *err)
@@ -86,16 +93,38 @@ bool wer_trace_layer(struct wer_engine *engine, const struct wer_node *node, str
     return drawable->kind->trace(engine, node, drawable->state, stencil, err);
 }
 
+static bool is_text(const struct wer_node *node)
+{
+    return strcmp(node->object->kind, "text") == 0;
+}
+
+// Gives the stencil a picture only if the sites are to be made anew.
+static bool look_at_source(struct wer_engine *engine, struct wer_site_source *source,
+                           struct wer_stencil *stencil, struct wer_error *err)
+{
+    if (!source->snapshot)
+        return wer_trace_layer(engine, source->node, stencil, err);
+    if (is_text(source->node) && !wer_trace_layer(engine, source->node, stencil, err))
+        return false;
+    bool has_new_words = stencil->version != source->version;
+    wer_image_free(&stencil->picture);
+    if (engine->steps < source->due && !has_new_words)
+        return true;
+    source->due = source->renews ? engine->steps + WER_STEPS_PER_SECOND : INT64_MAX;
+    return wer_snapshot_take(source->snapshot, engine->steps, stencil, err);
+}
+
 static bool follow_source(struct wer_engine *engine, struct wer_site_source *source, struct wer_site_map *map,
                           struct wer_error *err)
 {
     map->last_place = map->place;
     map->place = source->node->world;
-    map->tint = wer_field_vec3(source->node->object->fields, &wer_layer_color);
+    map->tint =
+        source->snapshot ? glms_vec3_one() : wer_field_vec3(source->node->object->fields, &wer_layer_color);
 
     struct wer_stencil stencil = { .spacing = WER_SITE_SPACING, .version = source->version };
-    bool ok = wer_trace_layer(engine, source->node, &stencil, err);
-    if (ok && stencil.version != source->version &&
+    bool ok = look_at_source(engine, source, &stencil, err);
+    if (ok && stencil.picture.pixels &&
         !wer_site_map_fill(&engine->arena, &stencil.picture, stencil.centre, stencil.size, map))
         ok = wer_fail_memory(err);
     source->version = stencil.version;
@@ -124,18 +153,36 @@ void wer_emitter_images_step(struct wer_engine *engine, struct wer_emitter_image
     }
 }
 
-// The simulation never waits for a drawn picture, so it cannot know what effects make of one.
-static void report_effects(struct wer_engine *engine, const struct wer_site_source *source)
+static bool any_emitter_renews(const wer_designs *designs, int index)
 {
-    const struct wer_object *object = source->node->object;
-    WER_JSON_EACH (effect, object->fields.json, "effects") {
-        if (!wer_field_bool(wer_fields_of(object->fields, effect), &wer_effect_visible))
-            continue;
-        wer_report(&engine->config.scene->diags, WER_DIAG_UNSUPPORTED,
-                   "the effects of %s, as the image emitter of %s sees them: not supported", object->label,
-                   source->label);
-        return;
+    for (int i = 0; i < designs->count; i++) {
+        const wer_elements *emitters = &designs->items[i]->emitters;
+        for (const struct wer_element *e = emitters->items; e < WER_END(emitters); e++)
+            if (e->image == index && e->flags & RENEWS_EACH_SECOND)
+                return true;
     }
+    return false;
+}
+
+static bool open_source(struct wer_engine *engine, struct wer_fields dependency,
+                        struct wer_site_source *source, struct wer_error *err)
+{
+    source->node = wer_node_of(engine, wer_entity_of_id(engine, wer_get_int(dependency, "id", -1)));
+    if (!source->node)
+        return wer_fail(err, WER_E_INPUT, "the layer's dependencies name no image for it");
+    const struct wer_object *object = source->node->object;
+    if (!is_text(source->node) && strcmp(object->kind, "image") != 0)
+        return wer_fail(err, WER_E_INPUT, "its layer is no image or text");
+
+    const char *mask = wer_get_string(dependency, "mask", "");
+    if (mask[0] && !wer_texture_load(engine->config.scene, mask, err)) // which makes it one of the inputs
+        return false;
+    bool has_effects = cJSON_GetArraySize(wer_json_get(object->fields.json, "effects")) > 0;
+    bool must_be_drawn = has_effects || mask[0] || source->renews;
+    if (!must_be_drawn || !engine->config.display.open)
+        return true;
+    source->snapshot = wer_snapshot_open(engine, source->node, mask[0] ? mask : NULL, err);
+    return source->snapshot != NULL;
 }
 
 bool wer_emitter_images_load(struct wer_engine *engine, const struct wer_object *object,
@@ -152,13 +199,13 @@ bool wer_emitter_images_load(struct wer_engine *engine, const struct wer_object 
         return wer_fail_memory(err);
     for (int i = 0; i < images->count; i++) {
         struct wer_site_source *source = &images->sources[i];
-        *source = (struct wer_site_source){ .label = object->label, .node = find_source(engine, object, i) };
-        if (!source->node) {
-            leave_out(engine, source, "the layer's dependencies name no image for it");
-            continue;
-        }
-        images->maps[i].place = source->node->world;
-        report_effects(engine, source);
+        struct wer_error why;
+        *source =
+            (struct wer_site_source){ .label = object->label, .renews = any_emitter_renews(designs, i) };
+        if (open_source(engine, find_dependency(object, i), source, &why))
+            images->maps[i].place = source->node->world;
+        else
+            leave_out(engine, source, why.message);
     }
     wer_emitter_images_step(engine, images);
     return true;

@@ -22,5 +22,6 @@ struct wer_stencil;
 bool wer_trace_layer(struct wer_engine *engine, const struct wer_node *node, struct wer_stencil *stencil,
                      struct wer_error *err);
 
-// Once a step: follows each layer's place and colour, and the words of a text.
+// Once a step: follows each layer's place and colour, and the words of a text. A layer with effects or a mask
+// is drawn, at first and whenever its emitter asks.
 void wer_emitter_images_step(struct wer_engine *engine, struct wer_emitter_images *images);

@@ -216,15 +216,73 @@ static void an_image_emitter_traces_a_text_or_a_solid(void **state)
     ASSERT_BETWEEN(width_of(store_at(engine, 2.5)), 4 * one, 6 * one);
 }
 
-static void what_an_image_emitter_cannot_see_is_named(void **state)
+// Keeps the left quarter of a layer in the first half second, and then the right one, in blue.
+#define QUARTER                                                                               \
+    FRAGMENT_INPUTS "void main() { float x = g_Time < 0.5 ? v_TexCoord.x : 1 - v_TexCoord.x;" \
+                    " gl_FragColor = vec4(0, 0, 1, x < 0.25); }"
+
+// Fills the 5 by 5 pixels about each site of a hidden layer in the middle of the scene.
+static struct shot shoot_sites(int flags, const char *dependency, const char *layer, enum wer_backend backend)
+{
+    const char *emitter = TEXT("{'name': 'layerimage', 'rate': 6000, 'flags': %d}", flags);
+    const char *initializers = FIXED("lifetimerandom", 0.3) "," FIXED("sizerandom", 10);
+    put_particles("p", TEXT("'emitter': [%s], 'initializer': [%s]", emitter, initializers));
+    put_scene(100, 100, "'clearcolor': '0 0 0'",
+              TEXT("{'id': 1, 'particle': 'particles/p.json',"
+                   " 'dependencies': [{'type': 'emitterimage', 'id': 3%s}]},"
+                   "{'id': 3, 'visible': false, 'origin': '50 50', %s}",
+                   dependency, layer));
+    struct wer_render_opts opts = still_options();
+    opts.start = 1.5;
+    opts.backend = backend;
+    return shoot_with(&opts);
+}
+
+static void an_image_emitter_sees_effects(void **state)
 {
     (void)state;
-    const char *file = "'emitter': [{'name': 'layerimage'}]";
+    const char *bar = SOLID ", 'size': '80 8', 'effects': [{'file': 'effects/quarter.json'}]";
+    put_effect("quarter", NULL, QUARTER);
+    const enum wer_backend backends[] = { WER_BACKEND_CPU, WER_BACKEND_EGL };
+    for (int i = 0; i < WER_COUNT(backends); i++) {
+        struct shot once = shoot_sites(0, "", bar, backends[i]);
+        ASSERT_BOX(&once, 10, 46, 29, 53);
+        struct shot each_second = shoot_sites(0x20000, "", bar, backends[i]);
+        ASSERT_BOX(&each_second, 70, 46, 89, 53);
+        struct shot coloured = shoot_sites(0x10000, "", bar, backends[i]);
+        ASSERT_PIXEL(&coloured, 20, 48, 0, 0, 255);
+    }
+}
+
+static void an_image_emitter_has_a_mask(void **state)
+{
+    (void)state;
+    const uint8_t top_half[] = { 255, 0, 0, 255, 0, 0, 0, 255 };
+    put_tex(
+        "m",
+        &(struct tex){
+            .container = 2, .flags = WER_TEX_CLAMP, .width = 1, .height = 2, .pages = { { top_half, 8 } } });
+    struct shot shot = shoot_sites(0, ", 'mask': 'm'", SOLID ", 'size': '16 40'", WER_BACKEND_AUTO);
+    ASSERT_BOX(&shot, 42, 30, 57, 49);
+}
+
+static void a_text_with_effects_is_drawn_again_for_new_words(void **state)
+{
+    (void)state;
     put_effect("none", NULL, DO_NOTHING);
-    struct wer_engine *engine =
-        start_cold(file, FROM_IMAGE ", " SOLID ", 'effects': [{'file': 'effects/none.json'}]}");
-    ASSERT_CONTAINS(left_out_of(engine), "as the image emitter of");
-    engine = start_cold(file, FROM_IMAGE "}");
+    const char *text = TEXT("'pointsize': 24, 'text': %s, 'effects': [{'file': 'effects/none.json'}]",
+                            updated("''", "return t < 1 ? '' : 'H'"));
+    struct shot shot = shoot_sites(0, "", text, WER_BACKEND_AUTO);
+    // Arial's H has its stems at 0.13 and 0.59 em, and is centred from the pen's start to 0.64 em.
+    ASSERT_PIXEL(&shot, 18 + 13, 80, 255, 255, 255);
+    ASSERT_PIXEL(&shot, 18 + 36, 80, 0, 0, 0);
+    ASSERT_PIXEL(&shot, 18 + 59, 80, 255, 255, 255);
+}
+
+static void an_image_emitter_with_no_picture_is_named(void **state)
+{
+    (void)state;
+    struct wer_engine *engine = start_cold("'emitter': [{'name': 'layerimage'}]", FROM_IMAGE "}");
     assert_int_equal(store_at(engine, 1)->count, 0);
     ASSERT_CONTAINS(left_out_of(engine), "no image or text");
 }
@@ -241,7 +299,10 @@ int main(void)
         TEST(the_cursor_pushes_once_it_has_been_moved),
         TEST(an_image_emitter_follows_its_layer),
         TEST(an_image_emitter_traces_a_text_or_a_solid),
-        TEST(what_an_image_emitter_cannot_see_is_named),
+        TEST(an_image_emitter_sees_effects),
+        TEST(an_image_emitter_has_a_mask),
+        TEST(a_text_with_effects_is_drawn_again_for_new_words),
+        TEST(an_image_emitter_with_no_picture_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,1 @@
+#include "werender/quad_vertex.h"
