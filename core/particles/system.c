@@ -116,6 +116,8 @@ static void move_point(const struct wer_simulation *simulation, struct wer_parti
         point->idle = simulation->cursor_rests;
     } else if (parent && source->flags & WER_POINT_OF_PARENT) {
         take_parents_point(system, source, point);
+    } else if (design->rides_particles && index >= design->first_point) {
+        return; // with no particle to ride on, it stays where it is
     } else if (source->flags & WER_POINT_IN_SCENE && !(index == 0 && in_world(system))) {
         point->position = wer_particles_from_scene(system, source->offset);
     } else {
@@ -206,6 +208,8 @@ static struct wer_particles *allocate(struct wer_simulation *simulation, const s
         return NULL;
     system->design = design;
     system->origin = NAN;
+    for (int i = 0; i < WER_CONTROL_POINTS; i++)
+        system->points[i].position = design->points[i].offset;
     system->broods = (struct wer_brood *)(system + 1);
     system->emitters = (struct wer_emitter_state *)(system->broods + design->children.count);
     system->counters = (float *)(system->emitters + design->emitters.count);

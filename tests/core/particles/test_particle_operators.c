@@ -375,6 +375,9 @@ static void points_ride_on_the_parents_particles(void **state)
         for (int point = 0; point < 3; point++)
             ASSERT_VECTOR(child->points[5 + point].position, cases[i].x[point], 0, 0);
     }
+    // They die after 31 steps, and leave the points where they were.
+    struct rig *rig = run_particles(start_parent("'flags': 1", "'flags': 0"), 60);
+    ASSERT_VECTOR(rig->system->broods[0].first->points[0].position, 31, 0, 0);
 }
 
 static void a_point_of_the_parent_brings_its_turn(void **state)
