@@ -22,6 +22,7 @@ const struct wer_sink wer_hash_sink = {
                 .summary = "a hash of each frame",
                 .kind = WER_OUTPUT_HASHES,
                 .alpha = true },
+    .borrows = true,
     .state_size = sizeof(XXH128_hash_t),
     .write = write_hash,
 };

@@ -21,8 +21,9 @@ struct wer_sink {
     const struct wer_codec *codec; // its limits and qualities, if it has any and is no video
     const char *muxer;             // FFmpeg's, for a video. Its codecs are in codec.c
     bool takes_yuv;                // its frames are to be YUV. So are those of a video in 8-bit 4:2:0
+    bool borrows; // `write` is quicker than a copy, so it gets the caller's RGBA, with no `changed`
 
-    // Only `write` is required. It and `write_sound` run on the writer's thread.
+    // Only `write` is required. It and `write_sound` run on the writer's thread, unless the sink borrows.
     size_t state_size; // the state starts zeroed
     bool (*open)(void *state, const struct wer_output *output, struct wer_error *err);
     bool (*write)(void *state, const struct wer_output *output, const struct wer_held_frame *frame,

@@ -39,16 +39,25 @@ struct wer_output_opts wer_output_defaults(void)
     };
 }
 
-static bool encode_frame(struct wer_writer *w, struct wer_error *err)
+static bool call_sink(struct wer_writer *w, const struct wer_held_frame *frame, struct wer_error *err)
 {
     const struct wer_sink *sink = w->output.sink;
     if (w->sound.count > 0 && !sink->write_sound(w->state, &w->output, w->sound, err))
         return false;
-    if (!sink->write(w->state, &w->output, &w->frame, err))
+    if (!sink->write(w->state, &w->output, frame, err))
         return false;
     if (w->file.file && ferror(w->file.file))
         return wer_fail_writing(err, w->file.path, errno);
     return true;
+}
+
+static void encode_frame(struct wer_writer *w, const struct wer_held_frame *frame)
+{
+    struct wer_error err;
+    double started = wer_now();
+    if (!call_sink(w, frame, &err))
+        w->failure = err;
+    w->seconds += wer_now() - started;
 }
 
 // False once the writer is closing, and no frame is left.
@@ -82,11 +91,7 @@ static void *encode_frames(void *argument)
 {
     struct wer_writer *w = argument;
     while (wait_for_frame(w)) {
-        struct wer_error err;
-        double started = wer_now();
-        if (!encode_frame(w, &err))
-            w->failure = err;
-        w->seconds += wer_now() - started;
+        encode_frame(w, &w->frame);
         set_flag(w, &w->busy, false);
     }
     return NULL;
@@ -182,6 +187,23 @@ static bool hold_sound(struct wer_writer *w, struct wer_samples sound, struct we
     return true;
 }
 
+static bool lend_frame(struct wer_writer *w, const struct wer_picture *picture, struct wer_error *err)
+{
+    w->frame.number++;
+    const bool is_new = w->frame.number == 0 || !picture->repeated;
+    const struct wer_held_frame lent = { .width = w->frame.width,
+                                         .height = w->frame.height,
+                                         .number = w->frame.number,
+                                         .planes = { (uint8_t *)picture->pixels },
+                                         .strides = { w->frame.strides[0] },
+                                         .size = w->frame.size,
+                                         .changed_count = is_new ? w->frame.columns * w->frame.rows : 0 };
+    encode_frame(w, &lent);
+    if (w->failure.status)
+        *err = w->failure;
+    return !w->failure.status;
+}
+
 bool wer_writer_write(struct wer_writer *w, const struct wer_picture *picture, struct wer_error *err)
 {
     return wer_writer_write_with_sound(w, picture, (struct wer_samples){ 0 }, err);
@@ -208,6 +230,8 @@ bool wer_writer_write_with_sound(struct wer_writer *w, const struct wer_picture 
                                          .height = picture->height,
                                          .repeated = picture->repeated,
                                          .changed = output->opts.trust_changed ? picture->changed : NULL };
+    if (output->sink->borrows)
+        return lend_frame(w, &trusted, err);
     wer_held_frame_update(&w->frame, &trusted, &w->pool);
     set_flag(w, &w->busy, true);
     return true;

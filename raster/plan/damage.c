@@ -7,8 +7,6 @@
 enum { BLANK = 0 };            // the hash of a tile of zeros
 enum { MOST_TILES_READ = 36 }; // a tile that reads more of a picture counts as reading it all
 
-#define GREATEST_PATCHED_SHARE 0.75 // of the output's tiles. Copying more into the last one saves nothing
-
 static uint64_t mix(uint64_t hash, uint64_t more)
 {
     hash = (hash ^ hash >> 29) * 0xbf58476d1ce4e5b9 + more;
@@ -155,38 +153,56 @@ static const bool *find_changes(const struct wer_remembered *shown, struct wer_g
     bool *changed = WER_NEW(&graph->arena, bool, tiles);
     for (int i = 0; changed && i < tiles; i++)
         *count += changed[i] = wer_tile_hash(output, i) != shown->tile_hashes[i];
-    return *count <= GREATEST_PATCHED_SHARE * tiles ? changed : NULL;
+    return changed;
 }
 
-// Ends the graph with a task that copies the changed tiles into the last output.
-static bool patch_output(const struct wer_remembered *shown, struct wer_graph *graph, const bool *changed,
-                         int count)
+// Whether the picture under a task is made only for that task to draw on, and so is wanted nowhere else.
+static bool owns_its_background(const struct wer_task *task)
 {
-    struct wer_task *made = graph->output, *patching = wer_graph_insert(graph, NULL);
-    int tiles = wer_tile_count(made->recipe.size);
-    if (!patching || !(patching->wanted = WER_NEW(&graph->arena, uint8_t, tiles)))
+    const struct wer_task *under = task->sources[WER_UNDER];
+    return is_made_now(under) && under->readers == 1 && !under->keep &&
+           under->recipe.planes == task->recipe.planes;
+}
+
+// The last draws all go onto the last output, and touch only its changed tiles.
+static void draw_onto_last_output(struct wer_graph *graph)
+{
+    struct wer_task *first = graph->output;
+    while (owns_its_background(first))
+        first = first->sources[WER_UNDER];
+    first->takes_last_output = true;
+}
+
+static bool repeat_last_output(const struct wer_remembered *shown, struct wer_graph *graph)
+{
+    const struct wer_task *made = graph->output;
+    struct wer_task *given = wer_graph_insert(graph, NULL);
+    if (!given)
         return false;
-    patching->recipe = (struct wer_recipe){ .kind = WER_TASK_RESIZE,
-                                            .format = made->recipe.format,
-                                            .size = { made->recipe.size[0], made->recipe.size[1] },
-                                            .hides_all = true };
-    patching->sources[0] = made;
-    patching->target = shown->target;
-    patching->tile_hashes = made->tile_hashes;
-    patching->runs = count > 0;
-    patching->hash = count > 0 ? made->hash : shown->hash;
-    for (int i = 0; i < tiles; i++)
-        patching->wanted[i] = changed[i] ? WER_WANT_TILE | WER_WANT_DRAWING : 0;
-    graph->output = patching;
+    given->recipe = (struct wer_recipe){ .kind = WER_TASK_GIVEN,
+                                         .format = made->recipe.format,
+                                         .size = { made->recipe.size[0], made->recipe.size[1] } };
+    given->target = shown->target;
+    given->hash = shown->hash;
+    given->tile_hashes = made->tile_hashes;
+    graph->output = given;
     return true;
 }
 
 bool wer_follow_tiles(struct wer_graph *graph, struct wer_executor *executor,
-                      const struct wer_remembered *shown)
+                      const struct wer_remembered *shown, bool *reuses_shown)
 {
-    int count = 0;
     if (!hash_tiles(graph, executor))
         return false;
+    int count = 0;
     const bool *changed = find_changes(shown, graph, &count);
-    return want_tiles(graph, changed) && (!changed || patch_output(shown, graph, changed, count));
+    if (!want_tiles(graph, changed))
+        return false;
+    *reuses_shown = changed != NULL;
+    if (!changed)
+        return true;
+    if (count == 0)
+        return repeat_last_output(shown, graph);
+    draw_onto_last_output(graph);
+    return true;
 }

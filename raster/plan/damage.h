@@ -8,8 +8,7 @@
 
 #include "raster/plan/executor.h"
 
-// Sets the tiles' hashes, and which are wanted, for the tasks that have readers and no target yet. If few of
-// the output's differ from those of `shown`, a task that brings that picture up to date becomes the output.
-// False if there is no memory.
+// Sets the tiles' hashes, and which are wanted, for the tasks that have readers and no target yet. If it can,
+// it has the output made by bringing `shown` up to date, and says so. False if there is no memory.
 bool wer_follow_tiles(struct wer_graph *graph, struct wer_executor *executor,
-                      const struct wer_remembered *shown);
+                      const struct wer_remembered *shown, bool *reuses_shown);

@@ -99,10 +99,13 @@ static bool can_draw_in_place(const struct wer_task *task)
     return under->target->pooled && under->target->references == 1;
 }
 
-static bool assign_target(struct wer_pool *pool, struct wer_task *task)
+static bool assign_target(struct wer_planner *planner, struct wer_task *task)
 {
     const struct wer_recipe *recipe = &task->recipe;
-    if (can_draw_in_place(task)) {
+    struct wer_pool *pool = &planner->pool;
+    if (task->takes_last_output) {
+        task->target = planner->shown.target; // and its reference
+    } else if (can_draw_in_place(task)) {
         task->target = task->sources[WER_UNDER]->target;
         task->target->references++;
     } else {
@@ -118,16 +121,16 @@ static bool assign_target(struct wer_pool *pool, struct wer_task *task)
     return true;
 }
 
-static bool assign_targets(struct wer_pool *pool, struct wer_graph *graph)
+static bool assign_targets(struct wer_planner *planner, struct wer_graph *graph)
 {
     bool any_runs = false;
     for (struct wer_task *task = graph->first; task; task = task->next) {
-        if (task->readers > 0 && !task->target && !assign_target(pool, task))
+        if (task->readers > 0 && !task->target && !assign_target(planner, task))
             return false;
         any_runs |= task->runs;
     }
     if (any_runs) // an idle frame says nothing of what the next busy one needs
-        wer_pool_trim(pool);
+        wer_pool_trim(&planner->pool);
     for (int i = 0; i < graph->feedbacks.count; i++) {
         struct wer_feedback *feedback = &graph->feedbacks.items[i];
         feedback->target = feedback->task->target;
@@ -173,7 +176,7 @@ static bool schedule_everything(struct wer_planner *planner, struct wer_graph *g
     hash_tasks(graph);
     wer_graph_count_readers(graph, with_output);
     take_references(planner, graph);
-    return assign_targets(&planner->pool, graph);
+    return assign_targets(planner, graph);
 }
 
 static bool schedule_changes(struct wer_planner *planner, struct wer_graph *graph, bool with_output)
@@ -186,13 +189,12 @@ static bool schedule_changes(struct wer_planner *planner, struct wer_graph *grap
     wer_graph_count_readers(graph, with_output);
     take_references(planner, graph);
 
-    const struct wer_task *whole_output = graph->output;
-    if (with_output && by_tiles && !wer_follow_tiles(graph, planner->executor, &planner->shown))
+    bool reuses_shown = false;
+    if (with_output && by_tiles && !wer_follow_tiles(graph, planner->executor, &planner->shown, &reuses_shown))
         return false;
-    const bool patches_last_output = graph->output != whole_output;
-    if (with_output && planner->shown.target && !patches_last_output)
+    if (with_output && planner->shown.target && !reuses_shown)
         planner->shown.target->references--; // it is free to be drawn on
-    if (!assign_targets(&planner->pool, graph))
+    if (!assign_targets(planner, graph))
         return false;
 
     if (with_output)

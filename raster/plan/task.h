@@ -192,6 +192,7 @@ struct wer_task {
     int readers;
     bool runs; // it must be drawn in this frame
     bool keep; // for later frames
+    bool takes_last_output; // for its target, whose other tiles are still right
     struct wer_target *target;
 };
 
