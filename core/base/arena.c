@@ -98,11 +98,17 @@ void wer_arena_free(struct wer_arena *arena)
     *arena = (struct wer_arena){ 0 };
 }
 
-void wer_arena_reset(struct wer_arena *arena)
+size_t wer_arena_used(const struct wer_arena *arena)
 {
     size_t used = 0;
     for (const struct wer_arena_block *block = arena->blocks; block; block = block->next)
         used += block->used;
+    return used;
+}
+
+void wer_arena_reset(struct wer_arena *arena)
+{
+    const size_t used = wer_arena_used(arena);
     if (arena->blocks && !arena->blocks->next && !arena->cleanups) {
         arena->blocks->used = 0;
         arena->failed = false;

@@ -26,6 +26,8 @@ bool wer_arena_own(struct wer_arena *arena, void (*release)(void *), void *resou
 // Leaves the arena empty and usable.
 void wer_arena_free(struct wer_arena *arena);
 
+size_t wer_arena_used(const struct wer_arena *arena); // bytes
+
 // Empties it, but keeps room for as much again, which spares the page faults of fresh memory.
 void wer_arena_reset(struct wer_arena *arena);
 

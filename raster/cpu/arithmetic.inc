@@ -66,6 +66,17 @@ INLINE bits to_byte(floats x)
     return (bits)nearest_ints(clamped(x, all(0), all(1)) * 255);
 }
 
+// For pack_bytes(), which makes 0 of what a NaN becomes.
+INLINE ints to_level(floats x)
+{
+    return nearest_ints(smaller(all(1), x) * 255);
+}
+
+INLINE ints pack_colour(floats red, floats green, floats blue, floats alpha)
+{
+    return pack_bytes(to_level(red), to_level(green), to_level(blue), to_level(alpha));
+}
+
 INLINE floats look_up(const float *table, floats index, floats last)
 {
     ints at = nearest_ints(clamped(index, all(0), last));
@@ -137,7 +148,7 @@ EACH_LANE(SHORT0, multiply_add(to_floats((ints)((bits)a << 16) >> 16), b, c))
 EACH_LANE(SHORT1, multiply_add(to_floats((ints)a >> 16), b, c))
 EACH_LANE(HALF0, half_of((ints)a, 0))
 EACH_LANE(HALF1, half_of((ints)a, 1))
-EACH_LANE(PACK_BYTES, to_byte(a) | to_byte(b) << 8 | to_byte(c) << 16 | to_byte(d) << 24)
+EACH_LANE(PACK_BYTES, pack_colour(a, b, c, d))
 EACH_LANE(PACK_HALVES, pack_halves(with_plain_nan(a), with_plain_nan(b), false))
 EACH_LANE(SET_ALPHA, ((bits)a & 0xffffff) | to_byte(b) << 24)
 EACH_LANE(LOOK_UP, look_up(it.data, a, b))

@@ -1,11 +1,5 @@
 // GL's blending, onto a row of bytes or of halves.
 
-// Whether what the target holds has no say.
-INLINE bool overwrites(const struct wer_stroke *stroke, enum wer_blend blend, enum wer_alpha_rule rule)
-{
-    return blend == WER_BLEND_REPLACE && rule == WER_ALPHA_BLEND && !stroke->kept;
-}
-
 // Times `by`, over 255.
 INLINE ints scale_bytes(ints texel, ints by)
 {
@@ -51,60 +45,80 @@ INLINE void next_row(struct wer_stroke *s, int pairs)
         s->kept += s->kept_stride;
 }
 
-INLINE void blend_byte_row(const struct wer_stroke s, enum wer_blend blend, enum wer_alpha_rule rule)
+// What the target comes to hold.
+INLINE ints blend_texels(ints from, ints to, enum wer_blend blend, enum wer_alpha_rule rule)
 {
     const ints alpha_bits = each(~0xffffff);
-    for (int x = 0; x < s.count; x += LANES) {
-        int count = WER_MIN(s.count - x, LANES);
-        __builtin_prefetch(s.to[0] + x + 2 * WER_RUN, 1);
-        ints from = load_ints(s.from[0] + x);
-        if (overwrites(&s, blend, rule)) {
-            store_first(s.to[0] + x, from, count);
-            continue;
-        }
-        ints showing = blend == WER_BLEND_PREMULTIPLIED ? from : from & alpha_bits;
-        if ((blend != WER_BLEND_REPLACE && !lanes_set(showing)) ||
-            (s.kept && !lanes_set(load_ints(s.kept + x))))
-            continue;
-
-        ints to = load_first(s.to[0] + x, count);
-        ints result = combine_bytes(from, to, blend);
-        if (rule == WER_ALPHA_KEEP)
-            result = choose(alpha_bits, to, result);
-        else if (rule == WER_ALPHA_MAX)
-            result = choose(alpha_bits, larger_bytes(from, to), result);
-        else if (rule == WER_ALPHA_OVER && blend != WER_BLEND_REPLACE)
-            result = choose(alpha_bits, combine_bytes(from, to, WER_BLEND_PREMULTIPLIED), result);
-        if (s.kept)
-            result = choose(load_ints(s.kept + x) != 0, result, to);
-        store_first(s.to[0] + x, result, count);
-    }
+    const ints result = combine_bytes(from, to, blend);
+    if (rule == WER_ALPHA_KEEP)
+        return choose(alpha_bits, to, result);
+    if (rule == WER_ALPHA_MAX)
+        return choose(alpha_bits, larger_bytes(from, to), result);
+    if (rule == WER_ALPHA_OVER && blend != WER_BLEND_REPLACE)
+        return choose(alpha_bits, combine_bytes(from, to, WER_BLEND_PREMULTIPLIED), result);
+    return result;
 }
 
-INLINE void blend_byte_rows(struct wer_stroke s, enum wer_blend blend, enum wer_alpha_rule rule)
+INLINE void blend_byte_vector(const struct wer_stroke *s, bool discards, int x, int count,
+                              enum wer_blend blend, enum wer_alpha_rule rule)
 {
-    blend_byte_row(s, blend, rule);
+    __builtin_prefetch(s->to[0] + x + 2 * WER_RUN, 1);
+    ints result = load_ints(s->from[0] + x);
+    if (discards || blend != WER_BLEND_REPLACE || rule != WER_ALPHA_BLEND) {
+        const ints to = count == LANES ? load_ints(s->to[0] + x) : load_first(s->to[0] + x, count);
+        result = blend_texels(result, to, blend, rule);
+        if (discards)
+            result = choose(load_ints(s->kept + x) != 0, result, to);
+    }
+    if (count == LANES)
+        store_ints(s->to[0] + x, result);
+    else
+        store_first(s->to[0] + x, result, count);
+}
+
+INLINE void blend_byte_row(const struct wer_stroke *s, bool discards, enum wer_blend blend,
+                           enum wer_alpha_rule rule)
+{
+    int x = 0;
+    for (; x + LANES <= s->count; x += LANES)
+        blend_byte_vector(s, discards, x, LANES, blend, rule);
+    if (x < s->count)
+        blend_byte_vector(s, discards, x, (s->count - x) % LANES, blend, rule);
+}
+
+INLINE void blend_byte_rows(enum wer_blend blend, enum wer_alpha_rule rule, bool discards,
+                            struct wer_stroke s)
+{
+    blend_byte_row(&s, discards, blend, rule);
     for (int row = 0; row < s.more_rows; row++) {
         next_row(&s, 1);
-        blend_byte_row(s, blend, rule);
+        blend_byte_row(&s, discards, blend, rule);
     }
 }
 
-// The common ways have their own code.
+// Calls an inline function with the common ways of blending as constants, so that each has its own code.
+#define FOR_BLEND(blend, rule, function, ...)                                    \
+    do {                                                                         \
+        if ((blend) == WER_BLEND_REPLACE && (rule) == WER_ALPHA_BLEND)           \
+            function(WER_BLEND_REPLACE, WER_ALPHA_BLEND, __VA_ARGS__);           \
+        else if ((blend) == WER_BLEND_REPLACE && (rule) == WER_ALPHA_KEEP)       \
+            function(WER_BLEND_REPLACE, WER_ALPHA_KEEP, __VA_ARGS__);            \
+        else if ((blend) == WER_BLEND_TRANSLUCENT && (rule) == WER_ALPHA_KEEP)   \
+            function(WER_BLEND_TRANSLUCENT, WER_ALPHA_KEEP, __VA_ARGS__);        \
+        else if ((blend) == WER_BLEND_ADDITIVE && (rule) == WER_ALPHA_KEEP)      \
+            function(WER_BLEND_ADDITIVE, WER_ALPHA_KEEP, __VA_ARGS__);           \
+        else if ((blend) == WER_BLEND_PREMULTIPLIED && (rule) == WER_ALPHA_KEEP) \
+            function(WER_BLEND_PREMULTIPLIED, WER_ALPHA_KEEP, __VA_ARGS__);      \
+        else                                                                     \
+            function(blend, rule, __VA_ARGS__);                                  \
+    } while (0)
+
 KERNEL void blend_bytes(const struct wer_stroke *stroke, enum wer_blend blend, enum wer_alpha_rule rule)
 {
-    if (blend == WER_BLEND_REPLACE && rule == WER_ALPHA_BLEND)
-        blend_byte_rows(copy_of(stroke), WER_BLEND_REPLACE, WER_ALPHA_BLEND);
-    else if (blend == WER_BLEND_REPLACE && rule == WER_ALPHA_KEEP)
-        blend_byte_rows(copy_of(stroke), WER_BLEND_REPLACE, WER_ALPHA_KEEP);
-    else if (blend == WER_BLEND_TRANSLUCENT && rule == WER_ALPHA_KEEP)
-        blend_byte_rows(copy_of(stroke), WER_BLEND_TRANSLUCENT, WER_ALPHA_KEEP);
-    else if (blend == WER_BLEND_ADDITIVE && rule == WER_ALPHA_KEEP)
-        blend_byte_rows(copy_of(stroke), WER_BLEND_ADDITIVE, WER_ALPHA_KEEP);
-    else if (blend == WER_BLEND_PREMULTIPLIED && rule == WER_ALPHA_KEEP)
-        blend_byte_rows(copy_of(stroke), WER_BLEND_PREMULTIPLIED, WER_ALPHA_KEEP);
+    if (stroke->kept)
+        FOR_BLEND(blend, rule, blend_byte_rows, true, copy_of(stroke));
     else
-        blend_byte_rows(copy_of(stroke), blend, rule);
+        FOR_BLEND(blend, rule, blend_byte_rows, false, copy_of(stroke));
 }
 
 INLINE floats combine_floats(floats from, floats to, floats alpha, enum wer_blend blend)
@@ -131,6 +145,12 @@ INLINE ints combine_alpha(ints from, ints to, floats alpha, enum wer_blend blend
     if (rule == WER_ALPHA_OVER && blend != WER_BLEND_REPLACE)
         blend = WER_BLEND_PREMULTIPLIED;
     return combine_half(from, to, 1, alpha, blend);
+}
+
+// Whether what the target holds has no say.
+INLINE bool overwrites(const struct wer_stroke *stroke, enum wer_blend blend, enum wer_alpha_rule rule)
+{
+    return blend == WER_BLEND_REPLACE && rule == WER_ALPHA_BLEND && !stroke->kept;
 }
 
 INLINE void blend_halves_by(enum wer_blend blend, const struct wer_stroke s, enum wer_alpha_rule rule)

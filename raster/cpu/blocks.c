@@ -1,5 +1,7 @@
 #include "raster/cpu/flat_draw.h"
 
+#include <string.h>
+
 static float *bank_at(const struct wer_flat_draw *draw, enum wer_rate rate, int position)
 {
     int first = draw->shapes->list.items->rect[rate == WER_BY_ROW] / WER_RUN;
@@ -23,6 +25,36 @@ bool wer_blocks_prepare(struct wer_arena *arena, struct wer_flat_draw *draw)
                 wer_register_in(banks, routine->rates[rate].feeds.items->to)[i] = (float)(start + i);
             wer_routine_run(routine, rate, banks, 1);
         }
+    }
+    return true;
+}
+
+static bool samples_own_rows(const struct wer_flat_draw *draw, const struct wer_instruction *sample)
+{
+    if (sample->kernel != draw->kernels->operations[WER_OP_SAMPLE_GRID])
+        return false;
+    const int *rect = draw->shapes->list.items->rect;
+    for (int y = rect[1]; y < rect[3]; y++) {
+        int32_t position;
+        memcpy(&position, bank_at(draw, WER_BY_ROW, y) + sample->in[1].offset + y % WER_RUN,
+               sizeof(position));
+        if (position != y * 256)
+            return false;
+    }
+    return true;
+}
+
+bool wer_blocks_read_own_rows(const struct wer_flat_draw *draw, int slot)
+{
+    const struct wer_routine *routine = &draw->fragment.routine;
+    const struct wer_cpu_storage *storage = wer_storage_of(draw->task->sources[slot]->target);
+    for (int i = 0; i < routine->samples.count; i++) {
+        const struct wer_instruction *sample = &routine->samples.items[i];
+        const struct wer_sampler *sampler = sample->data;
+        const bool reads_slot =
+            (uintptr_t)sampler->levels[0].pixels - (uintptr_t)storage->pixels < storage->capacity;
+        if (reads_slot && !samples_own_rows(draw, sample))
+            return false;
     }
     return true;
 }

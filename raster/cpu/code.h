@@ -54,13 +54,6 @@ static inline bool wer_code_is_constant(const struct wer_code *code, int value)
     return code->nodes[value].op == WER_OP_CONSTANT;
 }
 
-// Whether it is a sample whose first coordinate changes only by column, and whose second only by row.
-static inline bool wer_samples_grid(const struct wer_code *code, const struct wer_code_node *node)
-{
-    return node->op == WER_OP_SAMPLE && code->nodes[node->in[0]].rate == WER_BY_COLUMN &&
-           code->nodes[node->in[1]].rate == WER_BY_ROW && code->nodes[node->in[2]].rate == WER_CONSTANT;
-}
-
 // How much a value grows from a pixel to the next along an axis.
 int wer_code_slope(struct wer_code *code, int value, int axis);
 

@@ -11,5 +11,5 @@ struct wer_painter {
     struct wer_diags *diags;
     struct wer_cpu_compiler compiler;
     struct wer_thread_pool threads;
-    struct wer_arena scratch; // of one task, or one multisampled pass
+    struct wer_arena scratch; // of one sweep, or one multisampled pass
 };

@@ -27,10 +27,10 @@ struct fusion {
 static bool is_tap(const struct wer_code *code, int value)
 {
     const struct wer_code_node *node = &code->nodes[value];
-    if (!wer_samples_grid(code, node))
+    if (node->op != WER_OP_SAMPLE_GRID)
         return false;
     const struct wer_sampler *sampler = node->data;
-    return sampler->level_count == 1 && !sampler->halves;
+    return !sampler->halves;
 }
 
 static bool is_worth_trying(const struct wer_code *code)

@@ -1,20 +1,9 @@
 #include "raster/cpu/flat.h"
 
-#include "raster/cpu/flat_draw.h"
 #include "raster/cpu/mesh.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { TILES_A_HELPER = 8 }; // fewer take less time than waking it
-
-struct painting {
-    struct wer_flat_draw draw;
-    const struct wer_mesh_draw *mesh; // instead of the draw's shapes, where those will not do
-    uint32_t clear[2];
-    uint8_t *work; // for each tile: what is wanted, and is not there already
-    float *banks[WER_MAX_WORKERS];
-};
 
 // An input whose top left lies at `origin` is blended onto `rect`.
 static void blend_input(const struct wer_flat_draw *draw, const struct wer_task *input, const int origin[2],
@@ -29,7 +18,7 @@ static void blend_input(const struct wer_flat_draw *draw, const struct wer_task 
     wer_flat_draw_blend(draw, &stroke, rect[0], rect[1]);
 }
 
-static void lay_background(const struct painting *painting, const int rect[4])
+static void lay_background(const struct wer_painting *painting, const int rect[4])
 {
     const struct wer_task *task = painting->draw.task, *under = task->sources[WER_UNDER];
     if (under)
@@ -57,7 +46,7 @@ static bool can_pass_on(const struct wer_task *task, const struct wer_patch *pat
     return patch->action == WER_ACTION_COPY || wer_format_channels(task->recipe.format) == 4;
 }
 
-static void paint_patch(const struct painting *painting, float *bank, const struct wer_patch *patch,
+static void paint_patch(const struct wer_painting *painting, float *bank, const struct wer_patch *patch,
                         const int rect[4])
 {
     struct wer_flat_draw draw = painting->draw;
@@ -102,7 +91,7 @@ static struct wer_patch whole_patch(const struct wer_task *task)
     return patch;
 }
 
-static void paint_patches(const struct painting *painting, float *bank, const int within[4])
+static void paint_patches(const struct wer_painting *painting, float *bank, const int within[4])
 {
     const struct wer_task *task = painting->draw.task;
     const struct wer_patch whole = whole_patch(task);
@@ -125,16 +114,17 @@ static bool next_run(const uint8_t *row, int width, int work, int rect[4])
     return rect[0] < width;
 }
 
-static void paint_strip(void *user, int strip, int worker)
+void wer_paint_strip(const struct wer_painting *painting, int strip, float *bank)
 {
-    const struct painting *painting = user;
     const int *size = painting->draw.task->recipe.size;
+    if (strip * WER_STRIP >= size[1])
+        return;
     int rect[4] = { 0, strip * WER_STRIP, 0, WER_MIN((strip + 1) * WER_STRIP, size[1]) };
     const uint8_t *row = painting->work + rect[1] / WER_TILE * wer_tiles_along(size[0]);
     while (next_run(row, size[0], WER_WANT_BACKGROUND, rect))
         lay_background(painting, rect);
     for (rect[2] = 0; next_run(row, size[0], WER_WANT_DRAWING, rect);)
-        paint_patches(painting, painting->banks[worker], rect);
+        paint_patches(painting, bank, rect);
 }
 
 static const struct wer_shapes *find_shapes(struct wer_painter *painter, const struct wer_task *task)
@@ -149,7 +139,7 @@ static const struct wer_shapes *find_shapes(struct wer_painter *painter, const s
 }
 
 // False if there is no memory.
-static bool prepare_shading(struct wer_painter *painter, struct painting *painting)
+static bool prepare_shading(struct wer_painter *painter, struct wer_painting *painting)
 {
     struct wer_flat_draw *draw = &painting->draw;
     const struct wer_task *task = draw->task;
@@ -190,8 +180,9 @@ static int find_work(const struct wer_task *task, uint8_t *work, int *busy_tiles
 }
 
 // A target that comes round again often holds much of what it is next wanted for.
-static void note_tiles(const struct wer_task *task)
+void wer_commit_painting(const struct wer_painting *painting)
 {
+    const struct wer_task *task = painting->draw.task;
     struct wer_cpu_storage *storage = wer_storage_of(task->target);
     if (!task->wanted) {
         wer_storage_forget_tiles(storage);
@@ -209,13 +200,27 @@ static void note_tiles(const struct wer_task *task)
             storage->tile_hashes[i] = wer_tile_hash(task, i);
 }
 
-bool wer_paint_flat(struct wer_painter *painter, const struct wer_task *task, struct wer_error *err)
+static unsigned find_far_slots(const struct wer_painting *painting)
+{
+    const struct wer_flat_draw *draw = &painting->draw;
+    const struct wer_task *task = draw->task;
+    const int *origin = task->patches ? task->patches->origin : task->recipe.paste_at;
+    const bool is_sprites_or_mesh = painting->mesh || (draw->shapes && !wer_is_one_shape(draw->shapes));
+    unsigned far = 0;
+    for (int slot = 0; slot < WER_SLOTS; slot++) {
+        if (!task->sources[slot])
+            continue;
+        const bool shades_far = is_sprites_or_mesh || (draw->shapes && !wer_blocks_read_own_rows(draw, slot));
+        if (origin[1] != 0 || shades_far)
+            far |= 1u << slot;
+    }
+    return far;
+}
+
+static bool set_up(struct wer_painter *painter, const struct wer_task *task, struct wer_painting *painting)
 {
     const struct wer_recipe *recipe = &task->recipe;
-    task->target->top_level = 0;
-    if (!wer_make_source_mips(&painter->executor, task, err) || !wer_storage_reserve(task->target, err))
-        return false;
-    struct painting painting = {
+    *painting = (struct wer_painting){
         .draw = { .kernels = painter->compiler.kernels,
                   .task = task,
                   .planes = { wer_level_of(task->target, 0, 0), wer_level_of(task->target, 0, 1) },
@@ -224,25 +229,35 @@ bool wer_paint_flat(struct wer_painter *painter, const struct wer_task *task, st
                   .alpha = recipe->alpha },
         .work = WER_NEW(&painter->scratch, uint8_t, wer_tile_count(recipe->size)),
     };
-    if (!painting.work)
-        return wer_fail_memory(err);
+    if (!painting->work)
+        return false;
     if (recipe->planes == WER_PLANES_DEPTH)
-        painting.clear[0] = WER_FARTHEST_TEXEL;
+        painting->clear[0] = WER_FARTHEST_TEXEL;
     else if (!task->sources[WER_UNDER])
-        wer_pack_clear_colour(&painter->compiler, recipe, painting.clear);
+        wer_pack_clear_colour(&painter->compiler, recipe, painting->clear);
 
-    int busy_tiles = 0;
-    if (find_work(task, painting.work, &busy_tiles) & WER_WANT_DRAWING &&
-        !prepare_shading(painter, &painting))
-        return wer_fail_memory(err);
-    const struct wer_fragment *fragment = painting.mesh ? &painting.mesh->fragment : &painting.draw.fragment;
-    const int helpers = WER_MIN(busy_tiles / TILES_A_HELPER, painter->threads.size - 1);
-    for (int i = 0; i <= helpers; i++)
-        painting.banks[i] = wer_new_bank(&painter->scratch, fragment->routine.rates[WER_BY_PIXEL].floats);
-    if (painter->scratch.failed)
-        return wer_fail_memory(err);
-    wer_thread_pool_run(&painter->threads, paint_strip, &painting, (recipe->size[1] - 1) / WER_STRIP + 1,
-                        helpers);
-    note_tiles(task);
+    if (!(find_work(task, painting->work, &painting->busy_tiles) & WER_WANT_DRAWING))
+        return true;
+    if (!prepare_shading(painter, painting))
+        return false;
+    const struct wer_fragment *fragment =
+        painting->mesh ? &painting->mesh->fragment : &painting->draw.fragment;
+    painting->bank_floats = fragment->routine.rates[WER_BY_PIXEL].floats;
+    painting->early_slots = fragment->early_slots;
+    painting->far_slots = find_far_slots(painting);
     return true;
+}
+
+const struct wer_painting *wer_prepare_painting(struct wer_painter *painter, const struct wer_task *task,
+                                                struct wer_error *err)
+{
+    task->target->top_level = 0;
+    if (!wer_storage_reserve(task->target, err))
+        return NULL;
+    struct wer_painting *painting = WER_NEW(&painter->scratch, struct wer_painting, 1);
+    if (!painting || !set_up(painter, task, painting)) {
+        (void)wer_fail_memory(err);
+        return NULL;
+    }
+    return painting;
 }

@@ -1,6 +1,7 @@
 #include "raster/cpu/fragment.h"
 
 #include "raster/cpu/convolution.h"
+#include "raster/cpu/lone_channels.h"
 
 #include <string.h>
 
@@ -52,7 +53,10 @@ static bool find_trimming(struct wer_cpu_compiler *compiler, struct wer_samplers
         return false;
     if (io.outputs[3] != WER_ZERO || trial.unfollowed_samples > 0)
         fragment->trimmed_samples = 0;
-    return fragment->trimmed_samples == 0 || wer_map_clearance(texture);
+    if (fragment->trimmed_samples == 0)
+        return true;
+    fragment->clearance = wer_map_clearance(texture, 0);
+    return fragment->clearance != NULL;
 }
 
 // How many of `count` values, from the first, are the parts of one texel as it was read.
@@ -163,10 +167,11 @@ void wer_report_refusal(const struct wer_painter *painter, const struct wer_task
                task->label ? task->label : "a pass");
 }
 
-static bool build_routine(struct wer_painter *painter, const struct wer_task *task,
+static bool build_routine(struct wer_painter *painter, struct wer_samplers *samplers,
                           const struct wer_stage_io *io, bool by_shape, struct wer_fragment *fragment)
 {
     struct wer_code *code = &painter->compiler.code;
+    const struct wer_task *task = samplers->task;
     int results[] = { pack_colour(code, io->outputs, task->recipe.format, 0),
                       pack_colour(code, io->outputs, task->recipe.format, 1), io->kept };
     if (code->refused) {
@@ -176,7 +181,9 @@ static bool build_routine(struct wer_painter *painter, const struct wer_task *ta
     }
     if (task->recipe.planes == WER_PLANES_DEPTH)
         results[0] = results[1] = WER_ZERO;
+    fragment->early_slots = samplers->early_slots;
     fragment->discards = results[WER_KEPT] != WER_ONE;
+    wer_sample_lone_channels(samplers, results, WER_KEPT + fragment->discards);
     return wer_routine_build(&painter->scratch, code, results, WER_KEPT + fragment->discards, by_shape,
                              &fragment->routine);
 }
@@ -207,7 +214,7 @@ bool wer_compile_for_shapes(struct wer_painter *painter, const struct wer_task *
     wer_code_start(code, compiler->kernels);
     if (task->recipe.kind != WER_TASK_DRAW) {
         stretch_input(&samplers, io.outputs);
-        return build_routine(painter, task, &io, by_shape, fragment);
+        return build_routine(painter, &samplers, &io, by_shape, fragment);
     }
 
     for (int port = 0; port < WER_PORTS; port++)
@@ -220,7 +227,7 @@ bool wer_compile_for_shapes(struct wer_painter *painter, const struct wer_task *
         wer_fuse_taps(code, &painter->scratch, io.outputs, 4);
     else if (io.kept == WER_ONE && task->sources[0] && are_wide(shapes))
         fragment->as_sprites = wer_match_sprite(code, &painter->scratch, task, samplers.slots[0], io.outputs);
-    return build_routine(painter, task, &io, by_shape, fragment);
+    return build_routine(painter, &samplers, &io, by_shape, fragment);
 }
 
 bool wer_compile_for_mesh(struct wer_painter *painter, struct wer_samplers *samplers,
@@ -233,5 +240,5 @@ bool wer_compile_for_mesh(struct wer_painter *painter, struct wer_samplers *samp
         io.inputs[port] = mesh_port_value(&compiler->code, ports, port);
     if (!wer_compile_stage(compiler, samplers->task, WER_FRAGMENT, &io))
         return false;
-    return build_routine(painter, samplers->task, &io, false, fragment);
+    return build_routine(painter, samplers, &io, false, fragment);
 }

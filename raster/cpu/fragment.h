@@ -16,10 +16,12 @@ enum { WER_PLANE_PARTS = 3 };
 struct wer_fragment {
     struct wer_routine routine;
     bool discards;
+    unsigned early_slots; // a bit for each whose picture is read while the task is prepared
     const struct wer_sprite_shader *as_sprites; // or NULL
 
     // If it draws nothing where slot 0 is clear: the ports that are the coordinates of each sample there.
     int trimmed_samples, trimmed_ports[WER_MOST_TRIMMED_SAMPLES][2];
+    const uint8_t *clearance;
 };
 
 static inline bool wer_is_one_shape(const struct wer_shapes *shapes)

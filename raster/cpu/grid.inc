@@ -1,14 +1,46 @@
 // Reading pictures where one coordinate changes only by column, and the other by row.
 //
 // Neighbouring columns mostly read neighbouring texels, which can then be loaded as a short stretch of a row,
-// the window, and shuffled into place. That is several times cheaper than gathering them.
+// a window, and shuffled into place. That is several times cheaper than gathering them.
+
+INLINE void locate_along(enum addressing addressing, int axis, const struct wer_instruction *it,
+                         const wer_banks banks, int rows)
+{
+    const struct wer_sampler *sampler = it->data;
+    const ints side = each(sampler->levels[0].size[axis]);
+    for (int row = 0; row < rows; row++) {
+        const float *coordinates = operand_row(it, banks, 0, row);
+        float *out = wer_register_in(banks, it->out) + row * WER_RUN;
+        for (int x = 0; x < WER_RUN; x += LANES)
+            store_ints(out + x, locate(addressing, sampler, load(coordinates + x), side));
+    }
+}
+
+KERNEL void run_LOCATE_X(const struct wer_instruction *it, const wer_banks banks, int rows)
+{
+    const struct wer_sampler *sampler = it->data;
+    FOR_ADDRESSING(sampler, locate_along, 0, it, banks, rows);
+}
+
+KERNEL void run_LOCATE_Y(const struct wer_instruction *it, const wer_banks banks, int rows)
+{
+    const struct wer_sampler *sampler = it->data;
+    FOR_ADDRESSING(sampler, locate_along, 1, it, banks, rows);
+}
+
+// A register of positions.
+typedef int32_t __attribute__((may_alias)) position;
+
+// Two are enough for a picture that is reduced fourfold, or whose row starts again. Narrower vectors are
+// gathered as quickly.
+enum { MOST_WINDOWS = LANES > 8 ? 2 : 1, WINDOW = 2 * LANES };
 
 // What one vector of columns reads.
 struct columns {
-    ints texels, in_window;
-    int first; // of the window
-    bool fit;  // in it
-    bool wrap; // some texel's neighbour is at the other end of the row
+    ints left, right; // the texels that each lies between
+    int windows;      // that hold them all; 0 if they must be gathered
+    int firsts[2];    // of those
+    bool wrap;        // some texel's neighbour is at the other end of the row
 };
 
 INLINE ints load_texels(struct layout layout, const uint8_t *at)
@@ -16,183 +48,200 @@ INLINE ints load_texels(struct layout layout, const uint8_t *at)
     return layout.bytes == 4 ? load_ints(at) : load_widened(at, layout.bytes);
 }
 
-#if CAN_PICK
-enum { WINDOW = 2 * LANES, WINDOW_MARGIN = LANES >= 8 ? 2 : 0 };
-
-INLINE void place_window(struct columns *c)
+// A mask of the texels that are not in the window.
+INLINE ints outside_window(ints texels, int first)
 {
-    int leftmost = WER_MIN(c->texels[0], c->texels[LANES - 1]);
-    c->first = WER_MAX(leftmost - WINDOW_MARGIN, 0);
-    c->in_window = c->texels - c->first;
-    c->fit = !lanes_set((c->in_window | (c->in_window + 1)) & -WINDOW);
+    return (texels - first) & -WINDOW;
 }
 
-INLINE struct pair read_window(struct layout layout, const uint8_t *window, const struct columns *c)
+#if CAN_PICK
+INLINE void place_windows(struct columns *c, const position *x, int width)
 {
-    ints low = load_texels(layout, window);
-    ints high = load_texels(layout, window + LANES * layout.bytes);
-    return (struct pair){ .left = pick(low, high, c->in_window), .right = pick(low, high, c->in_window + 1) };
+    const int margin = LANES >= 8 ? 2 : 0; // for columns that waver
+    const int ends[2] = { x[0] >> 8, x[LANES - 1] >> 8 };
+    c->firsts[0] = width <= WINDOW ? 0 : WER_MAX(WER_MIN(ends[0], ends[1]) - margin, 0);
+    c->windows = !lanes_set(outside_window(c->left, c->firsts[0]) | outside_window(c->right, c->firsts[0]));
+    if (c->windows || MOST_WINDOWS == 1)
+        return;
+    const bool mirrored = x[1] < x[0] && x[2] < x[1];
+    c->firsts[0] = ends[mirrored];
+    c->firsts[1] = WER_MAX(ends[!mirrored] + 2 - WINDOW, 0);
+    unsigned missed = 0;
+    for (int side = 0; side < 2; side++) {
+        const ints texels = side ? c->right : c->left;
+        missed |=
+            lanes_set(outside_window(texels, c->firsts[0])) & lanes_set(outside_window(texels, c->firsts[1]));
+    }
+    c->windows = missed ? 0 : 2;
+}
+
+INLINE struct pair read_window(struct layout layout, const uint8_t *row, const struct columns *c, int first)
+{
+    ints low = load_texels(layout, row + first * layout.bytes);
+    ints high = load_texels(layout, row + (first + LANES) * layout.bytes);
+    return (struct pair){ .left = pick(low, high, c->left - first),
+                          .right = pick(low, high, c->right - first) };
 }
 #else
 // With no shuffle, the texels must already be in order.
-INLINE void place_window(struct columns *c)
+INLINE void place_windows(struct columns *c, const position *x, int width)
 {
-    c->first = c->texels[0];
-    c->in_window = c->texels - c->first;
-    c->fit = !lanes_set(c->in_window - lane_numbers());
+    (void)width;
+    c->firsts[0] = x[0] >> 8;
+    c->windows = !c->wrap && !lanes_set(c->left - c->firsts[0] - lane_numbers());
 }
 
-INLINE struct pair read_window(struct layout layout, const uint8_t *window, const struct columns *c)
+INLINE struct pair read_window(struct layout layout, const uint8_t *row, const struct columns *c, int first)
 {
     (void)c;
-    return (struct pair){ .left = load_texels(layout, window),
-                          .right = load_texels(layout, window + layout.bytes) };
+    return (struct pair){ .left = load_texels(layout, row + first * layout.bytes),
+                          .right = load_texels(layout, row + (first + 1) * layout.bytes) };
 }
 #endif
 
-INLINE struct columns find_columns(const struct wer_sampler *sampler, ints fixed, int width)
+INLINE struct columns find_columns(const position *x, int width)
 {
-    struct columns c = { .texels = fixed >> 8 };
-    place_window(&c);
-    c.wrap = sampler->repeat && lanes_set(fixed > (width - 1) * 256);
-    if (c.wrap)
-        c.fit = false;
+    const ints fixed = load_ints(x);
+    const ints wraps = fixed > (width - 1) * 256;
+    struct columns c = { .left = fixed >> 8, .right = ((fixed >> 8) + 1) & ~wraps, .wrap = lanes_set(wraps) };
+    place_windows(&c, x, width);
     return c;
 }
 
-// The same, where the compiler can see that they fit.
-INLINE struct columns fitting(const struct columns *c)
+// Calls an inline function with the number of windows as a constant.
+#define FOR_WINDOWS(c, function, ...)                  \
+    do {                                               \
+        if ((c).windows == 1)                          \
+            function(1, __VA_ARGS__);                  \
+        else if (MOST_WINDOWS > 1 && (c).windows == 2) \
+            function(2, __VA_ARGS__);                  \
+        else                                           \
+            function(0, __VA_ARGS__);                  \
+    } while (0)
+
+// Too many rows are read at once for the processor to follow.
+INLINE void prefetch_along(struct layout layout, const uint8_t *texels)
 {
-    return (struct columns){ .in_window = c->in_window, .first = c->first, .fit = true };
+    __builtin_prefetch(texels + 2 * WER_RUN * layout.bytes);
 }
 
-// All of a run's. Finding them together keeps the processor from waiting on each in turn.
-struct run_columns {
-    ints fixed[WER_RUN / LANES];
-    struct columns columns[WER_RUN / LANES];
-};
-
-INLINE void find_run_columns(const struct wer_sampler *sampler, const float *u, int width,
-                             struct run_columns *out)
-{
-    for (int i = 0; i < WER_RUN / LANES; i++) {
-        out->fixed[i] = locate(sampler, load(u + i * LANES), each(width));
-        out->columns[i] = find_columns(sampler, out->fixed[i], width);
-    }
-}
-
-INLINE struct pair row_pair(struct layout layout, const struct wer_level *level, const struct columns *c,
-                            int row)
+INLINE struct pair row_pair(int windows, struct layout layout, const struct wer_level *level,
+                            const struct columns *c, int row)
 {
     const uint8_t *pixels = level->pixels + (size_t)row * level->stride;
-    if (c->fit) {
-        const uint8_t *window = pixels + c->first * layout.bytes;
-        // Too many rows are read at once for the processor to follow.
-        __builtin_prefetch(window + 2 * WER_RUN * layout.bytes);
-        return read_window(layout, window, c);
+    if (windows == 0) {
+        struct pair pair = gather(layout, pixels, (bits)(c->left * layout.bytes));
+        if (c->wrap)
+            pair.right = gather(layout, pixels, (bits)(c->right * layout.bytes)).left;
+        return pair;
     }
-    struct pair pair = gather(layout, pixels, (bits)(c->texels * layout.bytes));
-    if (c->wrap) {
-        ints next = following(c->texels, each(level->size[0]));
-        pair.right = gather(layout, pixels, (bits)(next * layout.bytes)).left;
+    prefetch_along(layout, pixels + c->firsts[0] * layout.bytes);
+    struct pair pair = read_window(layout, pixels, c, c->firsts[0]);
+    if (windows == 2) {
+        const struct pair other = read_window(layout, pixels, c, c->firsts[1]);
+        pair.left = choose(outside_window(c->left, c->firsts[0]) != 0, other.left, pair.left);
+        pair.right = choose(outside_window(c->right, c->firsts[0]) != 0, other.right, pair.right);
     }
     return pair;
 }
 
 // What a batch's rows read.
 struct rows {
-    int32_t texels[WER_MAX(WER_ROWS, LANES)], weights[WER_MAX(WER_ROWS, LANES)];
-    bool on_texels; // none lies between two rows of the picture
+    int count;
+    int32_t upper[WER_MAX(WER_ROWS, LANES)], lower[WER_MAX(WER_ROWS, LANES)];
+    int32_t weights[WER_MAX(WER_ROWS, LANES)];
+    bool on_texels;   // none lies between two rows of the picture
+    bool consecutive; // each one's upper is the last one's lower
 };
 
-INLINE void find_rows(struct layout layout, const struct wer_sampler *sampler, const float *v, int count,
-                      int height, struct rows *out)
+INLINE void find_rows(struct layout layout, const position *y, int count, int height, struct rows *out)
 {
-    unsigned between = 0;
+    unsigned between = 0, skips = 0;
     for (int row = 0; row < WER_ROWS; row += LANES) {
-        ints fixed = locate(sampler, load(v + row), each(height));
-        store_ints(out->texels + row, fixed >> 8);
+        const ints fixed = load_ints(y + row);
+        store_ints(out->upper + row, fixed >> 8);
+        store_ints(out->lower + row, following(fixed >> 8, each(height)));
         store_ints(out->weights + row, weight_of(layout, fixed));
         between |= lanes_set(fixed & 255) << row;
+        skips |= lanes_set((fixed >> 8) - lane_numbers() - ((y[0] >> 8) + row)) << row;
     }
+    out->count = count;
     out->on_texels = !(between & ((1u << count) - 1));
+    out->consecutive = !(skips & ((1u << count) - 1));
 }
 
-// A row of texels mostly serves two of pixels, so the last two are kept.
-INLINE void filter_columns(struct layout layout, const struct wer_level *level, const struct columns *c,
-                           ints across, const struct rows *rows, int count, float *out)
+INLINE void filter_columns(int windows, struct layout layout, const struct wer_level *level,
+                           const struct columns *c, ints across, const struct rows *rows, float *out)
 {
-    struct opened upper = { 0 }, lower = { 0 };
-    int upper_row = -1, lower_row = -1;
-    for (int row = 0; row < count; row++) {
-        int top = rows->texels[row];
-        int bottom = top + 1 < level->size[1] ? top + 1 : 0;
-        if (top != upper_row) {
-            upper = top == lower_row ? lower : mix_pair(layout, row_pair(layout, level, c, top), across);
-            upper_row = top;
+    const int count = rows->count;
+    if (rows->on_texels) {
+        const bool mixes = lanes_set(across);
+        for (int row = 0; row < count; row++) {
+            const struct pair pair = row_pair(windows, layout, level, c, rows->upper[row]);
+            store_ints(out + row * WER_RUN,
+                       mixes ? close_texel(layout, mix_pair(layout, pair, across)) : pair.left);
         }
-        if (rows->weights[row] && bottom != lower_row) {
-            lower = mix_pair(layout, row_pair(layout, level, c, bottom), across);
-            lower_row = bottom;
-        }
-        struct opened texel = rows->on_texels ? upper : mix(layout, upper, lower, each(rows->weights[row]));
-        store_ints(out + row * WER_RUN, close_texel(layout, texel));
-    }
-}
-
-INLINE void sample_columns(struct layout layout, const struct wer_level *level, struct columns c, ints fixed,
-                           const struct rows *rows, int count, float *out)
-{
-    ints across = weight_of(layout, fixed);
-    if (!rows->on_texels || lanes_set(across)) {
-        filter_columns(layout, level, &c, across, rows, count, out);
         return;
     }
-    for (int row = 0; row < count; row++)
-        store_ints(out + row * WER_RUN, row_pair(layout, level, &c, rows->texels[row]).left);
+    // A row of texels mostly serves several of pixels.
+    struct opened lower = { 0 };
+    for (int row = 0, lower_row = -1; row < count;) {
+        const int top = rows->upper[row];
+        const struct opened upper =
+            top == lower_row ? lower : mix_pair(layout, row_pair(windows, layout, level, c, top), across);
+        lower_row = rows->lower[row];
+        lower = mix_pair(layout, row_pair(windows, layout, level, c, lower_row), across);
+        do {
+            store_ints(out + row * WER_RUN,
+                       close_texel(layout, mix(layout, upper, lower, each(rows->weights[row]))));
+            row++;
+        } while (row < count && rows->upper[row] == top);
+    }
+}
+
+// Whether each column is on the centre of the texel after the last one's.
+INLINE bool lands_one_to_one(const position *x)
+{
+    ints misses = { 0 };
+    for (int i = 0; i < WER_RUN; i += LANES)
+        misses |= load_ints(x + i) - ((lane_numbers() + i) << 8) - (x[0] & ~255);
+    return !lanes_set(misses);
+}
+
+INLINE void copy_rows(struct layout layout, const struct wer_level *level, int left, const struct rows *rows,
+                      float *out)
+{
+    for (int row = 0; row < rows->count; row++) {
+        const uint8_t *texels =
+            level->pixels + (size_t)rows->upper[row] * level->stride + left * layout.bytes;
+        for (int x = 0; x < WER_RUN; x += LANES) {
+            prefetch_along(layout, texels + x * layout.bytes);
+            store_ints(out + row * WER_RUN + x, load_texels(layout, texels + x * layout.bytes));
+        }
+    }
 }
 
 // Each column's texels and weights serve every row.
-INLINE void sample_grid(struct layout layout, const struct wer_sampler *sampler, const struct wer_level level,
-                        const float *u, const float *v, int count, float *out)
+INLINE void sample_grid(struct layout layout, const struct wer_level level, const position *x,
+                        const position *y, int count, float *out)
 {
     struct rows rows;
-    find_rows(layout, sampler, v, count, level.size[1], &rows);
-    struct run_columns run;
-    find_run_columns(sampler, u, level.size[0], &run);
-    for (int x = 0; x < WER_RUN; x += LANES) {
-        const struct columns *c = &run.columns[x / LANES];
-        if (c->fit)
-            sample_columns(layout, &level, fitting(c), run.fixed[x / LANES], &rows, count, out + x);
-        else
-            sample_columns(layout, &level, *c, run.fixed[x / LANES], &rows, count, out + x);
+    find_rows(layout, y, count, level.size[1], &rows);
+    if (rows.on_texels && lands_one_to_one(x)) {
+        copy_rows(layout, &level, x[0] >> 8, &rows, out);
+        return;
+    }
+    for (int i = 0; i < WER_RUN; i += LANES) {
+        const struct columns c = find_columns(x + i, level.size[0]);
+        FOR_WINDOWS(c, filter_columns, layout, &level, &c, weight_of(layout, load_ints(x + i)), &rows,
+                    out + i);
     }
 }
 
-KERNEL void sample_grid_level(const struct wer_instruction *it, const wer_banks banks, int level, int rows,
-                              float *out)
+KERNEL void run_SAMPLE_GRID(const struct wer_instruction *it, const wer_banks banks, int rows)
 {
     const struct wer_sampler *sampler = it->data;
-    const float *u = wer_register_in(banks, it->in[0]);
-    const float *v = wer_register_in(banks, it->in[1]);
-    FOR_LAYOUT(sampler, sample_grid, sampler, sampler->levels[level], u, v, rows, out);
-}
-
-KERNEL void run_SAMPLE_ROWS(const struct wer_instruction *instruction, const wer_banks banks, int rows)
-{
-    const struct wer_sampler *sampler = instruction->data;
-    int detail = locate_level(sampler, load(wer_register_in(banks, instruction->in[2])))[0];
-    float *out = wer_register_in(banks, instruction->out);
-    sample_grid_level(instruction, banks, detail >> 8, rows, out);
-    if (detail % 256 == 0)
-        return;
-
-    float coarser[WER_BATCH];
-    sample_grid_level(instruction, banks, (detail >> 8) + 1, rows, coarser);
-    const struct layout layout = { .halves = sampler->halves };
-    ints weight = weight_of(layout, each(detail));
-    for (int x = 0; x < rows * WER_RUN; x += LANES) {
-        struct pair levels = { .left = load_ints(out + x), .right = load_ints(coarser + x) };
-        store_ints(out + x, close_texel(layout, mix_pair(layout, levels, weight)));
-    }
+    const position *x = (const position *)wer_register_in(banks, it->in[0]);
+    const position *y = (const position *)wer_register_in(banks, it->in[1]);
+    FOR_LAYOUT(sampler, sample_grid, sampler->levels[0], x, y, rows, wer_register_in(banks, it->out));
 }

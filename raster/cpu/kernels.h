@@ -28,6 +28,10 @@ struct wer_sampler {
     uint32_t level_offsets[WER_LEVELS]; // of their pixels, from the first's
     int level_count, texel_bytes;
     bool halves, nearest, repeat;
+
+    // For SAMPLE_QUADS: every level's, which `level_offsets` then count from, and which byte they give.
+    const uint8_t *quads;
+    int channel;
 };
 
 // Each rate has a bank of registers.
@@ -73,9 +77,7 @@ struct wer_kernels {
     void (*lay_planes)(float *bank, const int *offsets, const struct wer_plane *planes, int count,
                        const float at[2], int length);
 
-    // Writes `count` texels, from the pixel `at` rightwards, and perhaps a vector more. Bytes have no second
-    // pair.
-    void (*shade_sprite)(const struct wer_sprite *sprite, const int at[2], int count, uint32_t *const out[2]);
+    void (*draw_sprite)(const struct wer_sprite *sprite, const struct wer_sprite_rows *rows);
 
     struct wer_scan_kernels triangles;
 };

@@ -24,9 +24,10 @@ INLINE int row_step(const struct wer_instruction *instruction, int operand)
     }
 
 #include "raster/cpu/blending.inc"
-#include "raster/cpu/sampling.inc"
+#include "raster/cpu/filtering.inc"
 
 #include "raster/cpu/grid.inc"
+#include "raster/cpu/sampling.inc"
 #include "raster/cpu/scan.inc"
 #include "raster/cpu/shadow.inc"
 
@@ -69,7 +70,7 @@ static const struct wer_kernels kernels = {
     .operations = { WER_OPERATIONS(KERNEL_NAME) },
     .blend = { blend_bytes, blend_halves },
     .lay_planes = lay_planes,
-    .shade_sprite = shade_sprite,
+    .draw_sprite = draw_sprite,
     .triangles = { .scan = scan_triangle,
                    .interpolate = interpolate,
                    .split = split_pixels,

@@ -20,22 +20,24 @@ static void store_texels(uint8_t *to, const float *texels, int count, int bytes)
 static void reduce(const struct wer_kernels *kernels, const struct wer_sampler *finer,
                    const struct wer_level *to)
 {
-    alignas(WER_WIDEST * sizeof(float)) float detail[WER_RUN] = { 0 }, u[WER_RUN], v[WER_RUN],
-                                              texels[WER_BATCH];
-    const wer_banks banks = {
-        [WER_CONSTANT] = detail, [WER_BY_COLUMN] = u, [WER_BY_ROW] = v, [WER_BY_PIXEL] = texels
-    };
+    alignas(WER_WIDEST * sizeof(float)) float x[WER_RUN], y[WER_RUN], texels[WER_BATCH];
+    const wer_banks banks = { [WER_BY_COLUMN] = x, [WER_BY_ROW] = y, [WER_BY_PIXEL] = texels };
+    const struct wer_register by_column = { .bank = WER_BY_COLUMN }, by_row = { .bank = WER_BY_ROW };
+    const struct wer_instruction across = { .out = by_column, .in = { by_column }, .data = finer };
+    const struct wer_instruction down = { .out = by_row, .in = { by_row }, .data = finer };
     const struct wer_instruction sample = { .out.bank = WER_BY_PIXEL,
-                                            .in = { { .bank = WER_BY_COLUMN }, { .bank = WER_BY_ROW } },
+                                            .in = { by_column, by_row },
                                             .data = finer };
     for (int top = 0; top < to->size[1]; top += WER_ROWS) {
         int rows = WER_MIN(to->size[1] - top, WER_ROWS);
+        for (int i = 0; i < WER_RUN; i++)
+            y[i] = ((float)(top + i) + 0.5f) / (float)to->size[1];
+        kernels->operations[WER_OP_LOCATE_Y](&down, banks, 1);
         for (int left = 0; left < to->size[0]; left += WER_RUN) {
-            for (int i = 0; i < WER_RUN; i++) {
-                u[i] = ((float)(left + i) + 0.5f) / (float)to->size[0];
-                v[i] = ((float)(top + i) + 0.5f) / (float)to->size[1];
-            }
-            kernels->operations[WER_OP_SAMPLE_ROWS](&sample, banks, rows);
+            for (int i = 0; i < WER_RUN; i++)
+                x[i] = ((float)(left + i) + 0.5f) / (float)to->size[0];
+            kernels->operations[WER_OP_LOCATE_X](&across, banks, 1);
+            kernels->operations[WER_OP_SAMPLE_GRID](&sample, banks, rows);
             for (int row = 0; row < rows; row++)
                 store_texels(to->pixels + (size_t)(top + row) * to->stride + left * finer->texel_bytes,
                              texels + row * WER_RUN, WER_MIN(to->size[0] - left, WER_RUN),

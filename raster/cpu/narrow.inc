@@ -35,3 +35,19 @@ INLINE shorts weigh_bytes(ints bytes, ints weights)
            second = (shorts)((signed_shorts)weights >> 8);
     return ((shorts)bytes & 255) * first + ((shorts)bytes >> 8) * second;
 }
+
+INLINE ints low_byte_twice(ints x)
+{
+    return in_both_halves(x & 255);
+}
+
+INLINE bits saturated_byte(ints x)
+{
+    return (bits)(((x > 0) & x) | (x > 255)) & 255;
+}
+
+INLINE ints pack_bytes(ints red, ints green, ints blue, ints alpha)
+{
+    return (ints)(saturated_byte(red) | saturated_byte(green) << 8 | saturated_byte(blue) << 16 |
+                  saturated_byte(alpha) << 24);
+}

@@ -1,6 +1,8 @@
 // What straight-line code is made of.
 #pragma once
 
+#include <stdbool.h>
+
 enum { WER_OPERANDS = 4 };
 
 // With what a value changes. Over many shapes, a "row" is one shape. These combine as bits.
@@ -22,8 +24,11 @@ enum wer_rate { WER_CONSTANT, WER_BY_COLUMN, WER_BY_ROW, WER_BY_PIXEL, WER_RATES
     X(INT_TO_FLOAT) X(UINT_TO_FLOAT) X(FLOAT_TO_INT) X(FLOAT_TO_UINT) \
     X(SPREAD)      /* each row's value, across it */ \
     X(SAMPLE)      /* at a and b, with level of detail c */ \
-    X(SAMPLE_ROWS) /* the same, where a is by column, b by row, and c constant */ \
+    X(SAMPLE_QUADS) /* the same, for one channel of a texture that is repacked as quads */ \
+    X(LOCATE_X) X(LOCATE_Y) /* the position in the top level of a coordinate */ \
+    X(SAMPLE_GRID) /* at the positions a, which is by column, and b, which is by row */ \
     X(TAP)         /* the sums c, plus such a sample times the constant d */ \
+    X(MIX_LEVELS)  /* texels a and b, by the fraction of the constant level of detail c */ \
     X(COMPARE)     /* the share of a shadow map around a and b that is no nearer than c */
 // clang-format on
 
@@ -41,3 +46,9 @@ enum wer_op {
     WER_OP_LOOP,     // the start of a loop's body
     WER_OP_REPEAT,   // and its end
 };
+
+static inline bool wer_op_reads_picture(enum wer_op op)
+{
+    return op == WER_OP_SAMPLE || op == WER_OP_SAMPLE_QUADS || op == WER_OP_SAMPLE_GRID || op == WER_OP_TAP ||
+           op == WER_OP_COMPARE;
+}

@@ -1,10 +1,10 @@
 #include "raster/cpu/painter.h"
 
 #include "core/base/machine.h"
-#include "raster/cpu/flat.h"
 #include "raster/cpu/mips.h"
 #include "raster/cpu/multisample.h"
 #include "raster/cpu/shapes.h"
+#include "raster/cpu/sweep.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,18 +44,23 @@ static void release(struct wer_executor *executor, struct wer_target *target)
 static bool run(struct wer_executor *executor, const struct wer_task *first, struct wer_error *err)
 {
     struct wer_painter *painter = painter_of(executor);
+    struct wer_sweep sweep = { 0 };
+    wer_arena_reset(&painter->scratch);
     for (const struct wer_task *task = first; task; task = task->next) {
         if (!task->runs)
             continue;
-        wer_arena_reset(&painter->scratch);
-        if (wer_is_multisampled(task))
-            task = wer_paint_multisampled(painter, task, err);
-        else if (!wer_paint_flat(painter, task, err))
-            task = NULL;
+        if (!wer_is_multisampled(task)) {
+            if (!wer_sweep_add(painter, &sweep, task, err))
+                return false;
+            continue;
+        }
+        if (!wer_sweep_finish(painter, &sweep, err))
+            return false;
+        task = wer_paint_multisampled(painter, task, err);
         if (!task)
             return false;
     }
-    return true;
+    return wer_sweep_finish(painter, &sweep, err);
 }
 
 // Draws the first target's picture onto the second, which is of the same size.

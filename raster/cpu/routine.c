@@ -217,15 +217,15 @@ static void add_tap(struct builder *b, int index)
     }
     b->placings[index].own = instruction.out;
     emit(b, WER_BY_PIXEL, instruction);
+    (void)WER_APPEND(b->arena, &b->routine->samples, instruction);
 }
 
 static void add_instruction(struct builder *b, int index)
 {
     const struct wer_code_node *nodes = b->code->nodes, *node = &nodes[index];
-    const bool on_grid = wer_samples_grid(b->code, node);
-    struct wer_instruction instruction = {
-        .kernel = b->code->kernels->operations[on_grid ? WER_OP_SAMPLE_ROWS : node->op], .data = node->data
-    };
+    const bool on_grid = node->op == WER_OP_SAMPLE_GRID;
+    struct wer_instruction instruction = { .kernel = b->code->kernels->operations[node->op],
+                                           .data = node->data };
     bool spreads[WER_OPERANDS];
     for (int n = 0; n < WER_OPERANDS; n++) {
         spreads[n] = node->rate == WER_BY_PIXEL && nodes[node->in[n]].rate == WER_BY_ROW && !on_grid;
@@ -240,6 +240,8 @@ static void add_instruction(struct builder *b, int index)
         instruction.in[0].offset += node->index * WER_REGISTER;
     instruction.out = b->placings[index].own = any_register(b, node->rate);
     emit(b, node->rate, instruction);
+    if (wer_op_reads_picture(node->op))
+        (void)WER_APPEND(b->arena, &b->routine->samples, instruction);
 }
 
 static void assign_variable(struct builder *b, int variable, int value)

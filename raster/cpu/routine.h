@@ -18,7 +18,8 @@ struct wer_routine {
         WER_LIST(struct wer_feed) feeds;
         int floats; // in its bank
     } rates[WER_RATES];
-    float *constants; // that bank
+    wer_instructions samples; // copies of those, of any rate, that read a picture
+    float *constants;         // that bank
     struct wer_register *results;
 };
 

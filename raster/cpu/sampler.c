@@ -1,5 +1,7 @@
 #include "raster/cpu/sampler.h"
 
+#include "raster/cpu/repack.h"
+
 #define DO(...) WER_DO(code, __VA_ARGS__)
 #define NUMBER(number) wer_code_constant(code, (float)(number))
 
@@ -25,6 +27,7 @@ bool wer_samplers_init(struct wer_samplers *samplers, struct wer_arena *arena, s
     while (used > 0 && !task->sources[used - 1])
         used--;
     *samplers = (struct wer_samplers){ .code = code,
+                                       .arena = arena,
                                        .task = task,
                                        .slots = wer_arena_alloc(arena, used, sizeof(*samplers->slots)) };
     if (!samplers->slots)
@@ -40,6 +43,13 @@ bool wer_samplers_init(struct wer_samplers *samplers, struct wer_arena *arena, s
             samplers->slots[slot][pair] = wer_sampler_of(target, sampling, pair);
     }
     return true;
+}
+
+const struct wer_target *wer_target_of_sampler(const struct wer_samplers *samplers,
+                                               const struct wer_sampler *sampler)
+{
+    const size_t slot = ((const char *)sampler - (const char *)samplers->slots) / sizeof(*samplers->slots);
+    return samplers->task->sources[slot]->target;
 }
 
 static int find_detail(struct wer_code *code, const int uv[2], const int size[2])
@@ -62,7 +72,79 @@ static int unpack_channel(struct wer_code *code, int packed, bool halves, int ch
     return wer_code_apply(code, node);
 }
 
-static void read_flat(const struct wer_samplers *samplers, const struct wer_lookup *lookup, int texel[4])
+// Equal samples are made once only if their sampler is the same one. NULL if there is no memory.
+static const struct wer_sampler *sampler_of_level(struct wer_samplers *samplers,
+                                                  const struct wer_target *target,
+                                                  struct wer_level_sampler wanted)
+{
+    for (int i = 0; i < samplers->levels.count; i++) {
+        const struct wer_level_sampler *known = samplers->levels.items[i];
+        if (known->whole == wanted.whole && known->level == wanted.level &&
+            known->transposed == wanted.transposed)
+            return &known->sampler;
+    }
+    struct wer_level_sampler *made = WER_NEW(samplers->arena, struct wer_level_sampler, 1);
+    if (!made || !WER_APPEND(samplers->arena, &samplers->levels, made))
+        return NULL;
+    *made = wanted;
+    made->sampler = *wanted.whole;
+    made->sampler.level_count = 1;
+    made->sampler.levels[0] =
+        wanted.transposed ? wer_transposed_level(target, wanted.level) : wanted.whole->levels[wanted.level];
+    samplers->arena->failed |= !made->sampler.levels[0].pixels;
+    return samplers->arena->failed ? NULL : &made->sampler;
+}
+
+static int sample_grid_level(struct wer_samplers *samplers, const struct wer_target *target, const int at[2],
+                             struct wer_level_sampler level)
+{
+    struct wer_code *code = samplers->code;
+    const struct wer_sampler *sampler = sampler_of_level(samplers, target, level);
+    if (!sampler)
+        return WER_ZERO;
+    struct wer_code_node sample = { .op = WER_OP_SAMPLE_GRID, .data = sampler };
+    for (int axis = 0; axis < 2; axis++)
+        sample.in[axis] = wer_code_apply(code, (struct wer_code_node){ .op = WER_OP_LOCATE_X + axis,
+                                                                       .in = { at[axis ^ level.transposed] },
+                                                                       .data = sampler });
+    return wer_code_apply(code, sample);
+}
+
+// The level of detail is chosen as the kernels choose it.
+static int sample_grid(struct wer_samplers *samplers, const struct wer_target *target, const int at[2],
+                       int detail, struct wer_level_sampler level)
+{
+    const float asked = samplers->code->nodes[detail].number;
+    float found = asked > 0 ? WER_MIN(asked, (float)level.whole->level_count - 1) : 0;
+    if (level.whole->nearest)
+        found = rintf(found);
+    const int fixed = (int)(found * 256);
+    level.level = fixed / 256;
+    const int finer = sample_grid_level(samplers, target, at, level);
+    if (fixed % 256 == 0)
+        return finer;
+    level.level++;
+    const int coarser = sample_grid_level(samplers, target, at, level);
+    return wer_code_apply(samplers->code, (struct wer_code_node){ .op = WER_OP_MIX_LEVELS,
+                                                                  .in = { finer, coarser, detail },
+                                                                  .data = level.whole });
+}
+
+static int sample_texel(struct wer_samplers *samplers, const struct wer_target *target,
+                        const struct wer_sampler *sampler, const int at[2], int detail)
+{
+    struct wer_code *code = samplers->code;
+    const enum wer_rate u = code->nodes[at[0]].rate, v = code->nodes[at[1]].rate;
+    const bool upright = u == WER_BY_COLUMN && v == WER_BY_ROW;
+    const bool transposed = u == WER_BY_ROW && v == WER_BY_COLUMN && wer_is_worth_repacking(target);
+    if ((upright || transposed) && wer_code_is_constant(code, detail))
+        return sample_grid(samplers, target, at, detail,
+                           (struct wer_level_sampler){ .whole = sampler, .transposed = transposed });
+    return wer_code_apply(
+        code, (struct wer_code_node){ .op = WER_OP_SAMPLE, .in = { at[0], at[1], detail }, .data = sampler });
+}
+
+static void read_flat(struct wer_samplers *samplers, const struct wer_lookup *lookup, int texel[4])
 {
     struct wer_code *code = samplers->code;
     const struct wer_target *target = samplers->task->sources[lookup->slot]->target;
@@ -73,17 +155,15 @@ static void read_flat(const struct wer_samplers *samplers, const struct wer_look
     else if (detail == WER_NONE)
         detail = DO(ADD, find_detail(code, lookup->at, target->size), lookup->bias);
 
+    int texels[2] = { sample_texel(samplers, target, &pairs[0], lookup->at, detail) };
+    texels[1] = pairs->halves ? sample_texel(samplers, target, &pairs[1], lookup->at, detail) : texels[0];
     for (int c = 0; c < 4; c++) {
-        int packed =
-            wer_code_apply(code, (struct wer_code_node){ .op = WER_OP_SAMPLE,
-                                                         .in = { lookup->at[0], lookup->at[1], detail },
-                                                         .data = &pairs[pairs->halves ? c / 2 : 0] });
         if (c >= wer_format_channels(target->format))
             texel[c] = c == 3 ? WER_ONE : WER_ZERO;
         else if (target->ranges && wer_is_channel_even(target, c))
             texel[c] = NUMBER(target->ranges->whole.low[c] * (1.0f / 255));
         else
-            texel[c] = unpack_channel(code, packed, pairs->halves, c);
+            texel[c] = unpack_channel(code, texels[c / 2], pairs->halves, c);
     }
 }
 
@@ -99,7 +179,7 @@ static int locate(struct wer_code *code, const struct wer_sampler *sampler, int 
 }
 
 // Mixes two slices, each of which is a part of one tall picture.
-static void read_volume(const struct wer_samplers *samplers, const struct wer_lookup *lookup, int texel[4])
+static void read_volume(struct wer_samplers *samplers, const struct wer_lookup *lookup, int texel[4])
 {
     struct wer_code *code = samplers->code;
     const struct wer_target *target = samplers->task->sources[lookup->slot]->target;
@@ -121,7 +201,7 @@ static void read_volume(const struct wer_samplers *samplers, const struct wer_lo
         texel[c] = DO(ADD, DO(MULTIPLY, DO(SUBTRACT, texels[1][c], texels[0][c]), weight), texels[0][c]);
 }
 
-static void read_shadow(const struct wer_samplers *samplers, const struct wer_lookup *lookup, int texel[4])
+static void read_shadow(struct wer_samplers *samplers, const struct wer_lookup *lookup, int texel[4])
 {
     const struct wer_code_node compare = { .op = WER_OP_COMPARE,
                                            .in = { lookup->at[0], lookup->at[1], lookup->at[2] },
@@ -131,7 +211,7 @@ static void read_shadow(const struct wer_samplers *samplers, const struct wer_lo
 
 void wer_samplers_look_up(void *user, const struct wer_lookup *lookup, int texel[4])
 {
-    const struct wer_samplers *samplers = user;
+    struct wer_samplers *samplers = user;
     const struct wer_task *source = lookup->slot < 0 ? NULL : samplers->task->sources[lookup->slot];
 
     // A slot with nothing of the right kind holds zeros, and casts no shadow.
@@ -139,6 +219,10 @@ void wer_samplers_look_up(void *user, const struct wer_lookup *lookup, int texel
         texel[c] = lookup->kind == WER_TEXTURE_SHADOW ? WER_ONE : WER_ZERO;
     if (!source || wer_texture_kind_of(source->target) != lookup->kind)
         return;
+    samplers->read_slots |= 1u << lookup->slot;
+    const struct wer_code_node *nodes = samplers->code->nodes;
+    if ((nodes[lookup->at[0]].rate | nodes[lookup->at[1]].rate) != WER_BY_PIXEL)
+        samplers->early_slots |= 1u << lookup->slot;
     if (lookup->kind == WER_TEXTURE_SHADOW)
         read_shadow(samplers, lookup, texel);
     else if (lookup->kind == WER_TEXTURE_VOLUME)

@@ -1,128 +1,4 @@
 // Reading pictures at any coordinates.
-//
-// Positions are in fixed point: 256ths of a texel, or of a level.
-
-// Of a texel. A sample on the line between two takes the second, however it was rounded.
-#define TIE (1.0f / 4096)
-
-// Makes the compiler store `object` and load it back, which is cheaper than taking vectors apart.
-#define THROUGH_MEMORY(object) __asm__("" : "+m"(object))
-
-// What a kernel is specialised for.
-struct layout {
-    int bytes;
-    bool halves;
-};
-
-// Calls an inline function with the sampler's layout as a constant, so that each common one has its own code.
-#define FOR_LAYOUT(sampler, function, ...)                                             \
-    do {                                                                               \
-        if ((sampler)->halves)                                                         \
-            function((struct layout){ .bytes = 4, .halves = true }, __VA_ARGS__);      \
-        else if ((sampler)->texel_bytes == 4)                                          \
-            function((struct layout){ .bytes = 4 }, __VA_ARGS__);                      \
-        else                                                                           \
-            function((struct layout){ .bytes = (sampler)->texel_bytes }, __VA_ARGS__); \
-    } while (0)
-
-// One row of an operand.
-INLINE const float *operand_row(const struct wer_instruction *it, const wer_banks banks, int operand, int row)
-{
-    return wer_register_in(banks, it->in[operand]) + row * row_step(it, operand);
-}
-
-// From the first texel's centre, and always inside the picture.
-INLINE ints locate(const struct wer_sampler *sampler, floats coordinate, ints side)
-{
-    floats end = to_floats(side << 8);
-    if (sampler->repeat)
-        coordinate -= floored(coordinate);
-    if (sampler->nearest) {
-        floats texel = floored(multiply_add(coordinate, to_floats(side), all(TIE)));
-        return nearest_ints(clamped(texel * 256, all(0), end - 256));
-    }
-    floats at = multiply_add(coordinate, end, all(-128));
-    if (!sampler->repeat)
-        return nearest_ints(clamped(at, all(0), end - 256));
-    ints fixed = nearest_ints(clamped(at, all(-128), end - 128));
-    ints before_first = fixed >> 31;
-    return fixed + (before_first & side << 8);
-}
-
-INLINE ints locate_level(const struct wer_sampler *sampler, floats detail)
-{
-    detail = clamped(detail, all(0), all((float)sampler->level_count - 1));
-    if (sampler->nearest)
-        detail = rounded(detail);
-    return truncated_ints(detail * 256);
-}
-
-// Past the last texel comes the first. Where a picture does not repeat, that one has no weight.
-INLINE ints following(ints texel, ints side)
-{
-    return (texel + 1) & (texel + 1 < side);
-}
-
-// The fraction of a position, as mix() takes it.
-INLINE ints weight_of(struct layout layout, ints fixed)
-{
-    if (layout.halves)
-        return (ints)(to_floats(fixed & 255) * (1.0f / 256));
-    return in_both_halves((fixed & 255) << 7);
-}
-
-INLINE struct opened open_texel(struct layout layout, ints texel)
-{
-    if (layout.halves)
-        return (struct opened){ .even = (shorts)half_of(texel, 0), .odd = (shorts)half_of(texel, 1) };
-    return open_bytes(texel);
-}
-
-INLINE ints close_texel(struct layout layout, struct opened texel)
-{
-    if (layout.halves)
-        return pack_halves((floats)texel.even, (floats)texel.odd, true);
-    return close_bytes(texel);
-}
-
-INLINE shorts mix_part(struct layout layout, shorts a, shorts b, ints weight)
-{
-    if (!layout.halves)
-        return mix_shorts(a, b, (shorts)weight);
-    // What has no weight has no say, even if it is not a number.
-    floats mixed = multiply_add((floats)b - (floats)a, (floats)weight, (floats)a);
-    return (shorts)choose_floats(weight == 0, (floats)a, mixed);
-}
-
-INLINE struct opened mix(struct layout layout, struct opened a, struct opened b, ints weight)
-{
-    return (struct opened){
-        .even = mix_part(layout, a.even, b.even, weight),
-        .odd = mix_part(layout, a.odd, b.odd, weight),
-    };
-}
-
-INLINE struct opened mix_pair(struct layout layout, struct pair pair, ints weight)
-{
-    return mix(layout, open_texel(layout, pair.left), open_texel(layout, pair.right), weight);
-}
-
-// A texel and the one to its right. Bytes that the format lacks hold anything.
-INLINE struct pair gather_from(struct layout layout, const uint8_t *pixels, const uint32_t *offsets)
-{
-    struct pair pair = load_pairs(pixels, offsets);
-    if (layout.bytes < 4)
-        pair.right = pair.left >> 8 * layout.bytes;
-    return pair;
-}
-
-INLINE struct pair gather(struct layout layout, const uint8_t *pixels, bits offsets)
-{
-    uint32_t stored[LANES];
-    store_ints(stored, (ints)offsets);
-    THROUGH_MEMORY(stored);
-    return gather_from(layout, pixels, stored);
-}
 
 // The level that each lane reads.
 struct lane_levels {
@@ -155,120 +31,239 @@ INLINE struct lane_levels levels_at(const struct wer_sampler *sampler, ints leve
     return found;
 }
 
-// Where a row of pixels reads. Finding all that before reading any keeps the processor from waiting on each
+// Where a batch's pixels read. Finding all that before reading any keeps the processor from waiting on each
 // vector in turn.
 struct addresses {
-    uint32_t upper[WER_RUN], lower[WER_RUN];
-    int32_t across[WER_RUN], down[WER_RUN]; // weights
-    int32_t back[WER_RUN];                  // a row, where the next texel is at its other end
-};
+    uint32_t upper[WER_BATCH], lower[WER_BATCH]; // of the left texels, in bytes from the top level's first
+    int32_t x[WER_BATCH], y[WER_BATCH];          // positions
+    bool wraps;                                  // some texel's neighbour is at the other end of its row
+    int32_t back[WER_BATCH];                     // how far, in bytes; only for a picture that repeats
+} __attribute__((aligned(sizeof(ints))));
 
-INLINE void find_addresses(struct layout layout, const struct wer_sampler *sampler, floats u, floats v,
-                           struct lane_levels level, int at, struct addresses *out)
+// Which level is read: the top one, or one of the two that the level of detail lies between.
+enum level_choice { TOP_LEVEL, FINER_LEVEL, COARSER_LEVEL };
+
+INLINE struct lane_levels choose_levels(const struct wer_sampler *sampler, enum level_choice choice,
+                                        const int32_t *details)
 {
-    ints x = locate(sampler, u, level.width);
-    ints y = locate(sampler, v, level.height);
-    bits column = (bits)level.start + (bits)((x >> 8) * layout.bytes);
-    bits stride = (bits)level.width * (uint32_t)(layout.halves ? 8 : layout.bytes);
-    bits upper = column + (bits)(y >> 8) * stride;
-    store_ints(out->upper + at, (ints)upper);
-    // As for following().
-    store_ints(out->lower + at, choose((y >> 8) + 1 < level.height, (ints)(upper + stride), (ints)column));
-    store_ints(out->across + at, weight_of(layout, x));
-    store_ints(out->down + at, weight_of(layout, y));
-    if (sampler->repeat) {
-        ints past_last = x > (level.width - 1) << 8;
-        store_ints(out->back + at, past_last & -level.width * layout.bytes);
-    }
+    return levels_at(sampler, (load_ints(details) + (choice == COARSER_LEVEL ? 255 : 0)) >> 8);
 }
 
-INLINE void find_top_addresses(struct layout layout, const struct wer_sampler *sampler, const float *u,
-                               const float *v, struct addresses *out)
-{
-    for (int x = 0; x < WER_RUN; x += LANES)
-        find_addresses(layout, sampler, load(u + x), load(v + x), top_level(sampler), x, out);
-    THROUGH_MEMORY(*out);
-}
-
-// `row` is the upper or the lower of the addresses.
-INLINE struct opened read_row(struct layout layout, const struct wer_sampler *sampler,
-                              const struct addresses *in, const uint32_t *row, int at)
-{
-    const uint8_t *pixels = sampler->levels[0].pixels;
-    struct pair pair = gather_from(layout, pixels, row + at);
-    if (sampler->repeat && lanes_set(load_ints(in->back + at))) {
-        bits next = (bits)load_ints(row + at) + (bits)(load_ints(in->back + at) + layout.bytes);
-        pair.right = gather(layout, pixels, next).left;
-    }
-    return mix_pair(layout, pair, load_ints(in->across + at));
-}
-
-INLINE struct opened read_addresses(struct layout layout, const struct wer_sampler *sampler,
-                                    const struct addresses *in, int at)
-{
-    ints down = load_ints(in->down + at);
-    struct opened upper = read_row(layout, sampler, in, in->upper, at);
-    if (!lanes_set(down))
-        return upper;
-    return mix(layout, upper, read_row(layout, sampler, in, in->lower, at), down);
-}
-
-INLINE void sample_levels(struct layout layout, const struct wer_sampler *sampler, const float *u,
-                          const float *v, const float *detail, float *out)
-{
-    struct addresses finer, coarser;
-    int32_t details[WER_RUN];
-    ints fractions = { 0 };
-    for (int x = 0; x < WER_RUN; x += LANES) {
-        ints fixed = locate_level(sampler, load(detail + x));
-        store_ints(details + x, fixed);
-        fractions |= fixed & 255;
-        find_addresses(layout, sampler, load(u + x), load(v + x), levels_at(sampler, fixed >> 8), x, &finer);
-    }
-    bool between_levels = lanes_set(fractions);
-    for (int x = 0; between_levels && x < WER_RUN; x += LANES) {
-        ints level = (load_ints(details + x) + 255) >> 8;
-        find_addresses(layout, sampler, load(u + x), load(v + x), levels_at(sampler, level), x, &coarser);
-    }
-    THROUGH_MEMORY(finer);
-    THROUGH_MEMORY(coarser);
-
-    for (int x = 0; x < WER_RUN; x += LANES) {
-        struct opened texel = read_addresses(layout, sampler, &finer, x);
-        if (between_levels) {
-            ints weight = weight_of(layout, load_ints(details + x));
-            texel = mix(layout, texel, read_addresses(layout, sampler, &coarser, x), weight);
-        }
-        store_ints(out + x, close_texel(layout, texel));
-    }
-}
-
-INLINE void sample_top_level(struct layout layout, const struct wer_sampler *sampler, const float *u,
-                             const float *v, float *out)
-{
-    struct addresses top;
-    find_top_addresses(layout, sampler, u, v, &top);
-    for (int x = 0; x < WER_RUN; x += LANES)
-        store_ints(out + x, close_texel(layout, read_addresses(layout, sampler, &top, x)));
-}
-
-INLINE void sample_anywhere(struct layout layout, const struct wer_instruction *it, const wer_banks banks,
-                            int rows)
+// `details` is NULL for the top level.
+INLINE void address_pixels(enum addressing addressing, bool quads, const struct wer_instruction *it,
+                           const wer_banks banks, int rows, enum level_choice choice, const int32_t *details,
+                           struct addresses *restrict out)
 {
     const struct wer_sampler *sampler = it->data;
+    const int bytes = sampler->texel_bytes;
+    const int shift = __builtin_ctz(bytes);
+    const int row_shift = sampler->halves ? 3 : shift;
+    struct lane_levels level = top_level(sampler);
+    ints wraps = { 0 };
     for (int row = 0; row < rows; row++) {
         const float *u = operand_row(it, banks, 0, row);
         const float *v = operand_row(it, banks, 1, row);
-        float *out = wer_register_in(banks, it->out) + row * WER_RUN;
-        if (sampler->level_count > 1)
-            sample_levels(layout, sampler, u, v, operand_row(it, banks, 2, row), out);
-        else
-            sample_top_level(layout, sampler, u, v, out);
+        for (int column = 0; column < WER_RUN; column += LANES) {
+            const int at = row * WER_RUN + column;
+            if (details)
+                level = choose_levels(sampler, choice, details + at);
+            const ints x = locate(addressing, sampler, load(u + column), level.width);
+            const ints y = locate(addressing, sampler, load(v + column), level.height);
+            store_ints(out->x + at, x);
+            store_ints(out->y + at, y);
+            if (quads) {
+                const bits index = (bits)((y >> 8) + 1) * (bits)(level.width + 1) + (bits)(x >> 8) + 1;
+                store_ints(out->upper + at, (ints)((bits)level.start + index * 4));
+                continue;
+            }
+            const bits top = (bits)level.start + ((bits)(x >> 8) << shift);
+            const bits stride = (bits)level.width << row_shift;
+            const bits upper = top + (bits)(y >> 8) * stride;
+            store_ints(out->upper + at, (ints)upper);
+            // As for following().
+            store_ints(out->lower + at,
+                       choose((y >> 8) + 1 < level.height, (ints)(upper + stride), (ints)top));
+            if (addressing == REPEATING) {
+                const ints back = (x > (level.width - 1) << 8) & -(level.width << shift);
+                store_ints(out->back + at, back);
+                wraps |= back;
+            }
+        }
+    }
+    out->wraps = lanes_set(wraps);
+}
+
+KERNEL __attribute__((noinline)) void find_addresses(const struct wer_instruction *it, const wer_banks banks,
+                                                     int rows, enum level_choice choice,
+                                                     const int32_t *details, struct addresses *out)
+{
+    const struct wer_sampler *sampler = it->data;
+    if (sampler->quads && choice == TOP_LEVEL)
+        FOR_ADDRESSING(sampler, address_pixels, true, it, banks, rows, TOP_LEVEL, NULL, out);
+    else if (choice == TOP_LEVEL)
+        FOR_ADDRESSING(sampler, address_pixels, false, it, banks, rows, TOP_LEVEL, NULL, out);
+    else if (sampler->quads)
+        FOR_ADDRESSING(sampler, address_pixels, true, it, banks, rows, choice, details, out);
+    else
+        FOR_ADDRESSING(sampler, address_pixels, false, it, banks, rows, choice, details, out);
+}
+
+// `row` is the upper or the lower of the addresses.
+INLINE struct opened read_row(struct layout layout, bool wraps, const uint8_t *pixels,
+                              const struct addresses *in, const uint32_t *row, int at, ints across)
+{
+    struct pair pair = gather_from(layout, pixels, row + at);
+    if (wraps && lanes_set(load_ints(in->back + at))) {
+        bits next = (bits)load_ints(row + at) + (bits)(load_ints(in->back + at) + layout.bytes);
+        pair.right = gather(layout, pixels, next).left;
+    }
+    return mix_pair(layout, pair, across);
+}
+
+// The next block of a picture is likely to read as far on from this one as its right is from its left.
+// Between them, a block's rows ask for each of its columns' texels, which suits a turned picture too.
+INLINE void prefetch_next_block(const uint8_t *pixels, const struct addresses *in, int at)
+{
+    const uint32_t *row = in->lower + at / WER_RUN * WER_RUN;
+    const uintptr_t next = (uintptr_t)pixels + (int32_t)(row[WER_RUN - 1] - row[0]);
+    for (int lane = at / WER_RUN % WER_MIN(LANES, WER_ROWS); lane < LANES; lane += WER_ROWS)
+        __builtin_prefetch((const void *)(next + in->lower[at + lane])); // NOLINT(performance-no-int-to-ptr)
+}
+
+INLINE struct opened read_texels(struct layout layout, bool wraps, const uint8_t *pixels,
+                                 const struct addresses *in, int at)
+{
+    const ints across = weight_of(layout, load_ints(in->x + at));
+    const ints down = weight_of(layout, load_ints(in->y + at));
+    const struct opened upper = read_row(layout, wraps, pixels, in, in->upper, at, across);
+    if (!lanes_set(down))
+        return upper;
+    return mix(layout, upper, read_row(layout, wraps, pixels, in, in->lower, at, across), down);
+}
+
+// The channel is in the low byte.
+INLINE ints read_quads(const uint8_t *quads, const struct addresses *in, int at)
+{
+    const struct layout layout = { .bytes = 1 };
+    const struct opened quad = open_bytes(load_words(quads, in->upper + at));
+    const shorts rows = mix_shorts(quad.even, quad.odd, (shorts)weight_of(layout, load_ints(in->x + at)));
+    return (ints)mix_shorts(rows, (shorts)((bits)rows >> 16),
+                            (shorts)weight_of(layout, load_ints(in->y + at)));
+}
+
+// What a batch reads: one level, or two.
+struct reading {
+    struct addresses finer, coarser;
+    int32_t details[WER_BATCH];
+    bool between_levels;
+};
+
+INLINE void plan_reading(const struct wer_instruction *it, const wer_banks banks, int rows,
+                         struct reading *out)
+{
+    const struct wer_sampler *sampler = it->data;
+    out->between_levels = false;
+    if (sampler->level_count == 1) {
+        find_addresses(it, banks, rows, TOP_LEVEL, NULL, &out->finer);
+        return;
+    }
+    ints fractions = { 0 };
+    for (int row = 0; row < rows; row++) {
+        const float *detail = operand_row(it, banks, 2, row);
+        for (int x = 0; x < WER_RUN; x += LANES) {
+            const ints fixed = locate_level(sampler, load(detail + x));
+            store_ints(out->details + row * WER_RUN + x, fixed);
+            fractions |= fixed & 255;
+        }
+    }
+    out->between_levels = lanes_set(fractions);
+    find_addresses(it, banks, rows, FINER_LEVEL, out->details, &out->finer);
+    if (out->between_levels)
+        find_addresses(it, banks, rows, COARSER_LEVEL, out->details, &out->coarser);
+}
+
+INLINE void read_one_level(struct layout layout, bool wraps, bool prefetches, const uint8_t *pixels,
+                           const struct addresses *in, int count, float *out)
+{
+    for (int at = 0; at < count; at += LANES) {
+        if (prefetches)
+            prefetch_next_block(pixels, in, at);
+        store_ints(out + at, close_texel(layout, read_texels(layout, wraps, pixels, in, at)));
     }
 }
 
-KERNEL void run_SAMPLE(const struct wer_instruction *instruction, const wer_banks banks, int rows)
+INLINE void read_two_levels(struct layout layout, const uint8_t *pixels, const struct reading *in, int count,
+                            float *out)
 {
-    const struct wer_sampler *sampler = instruction->data;
-    FOR_LAYOUT(sampler, sample_anywhere, instruction, banks, rows);
+    for (int at = 0; at < count; at += LANES) {
+        struct opened texel = read_texels(layout, in->finer.wraps, pixels, &in->finer, at);
+        const ints weight = weight_of(layout, load_ints(in->details + at));
+        if (lanes_set(weight))
+            texel =
+                mix(layout, texel, read_texels(layout, in->coarser.wraps, pixels, &in->coarser, at), weight);
+        store_ints(out + at, close_texel(layout, texel));
+    }
+}
+
+INLINE void read_batch(struct layout layout, const struct wer_level *top, const struct reading *in, int count,
+                       float *out)
+{
+    const bool is_large = (size_t)top->stride * top->size[1] > CACHED_BYTES;
+    if (in->between_levels)
+        read_two_levels(layout, top->pixels, in, count, out);
+    else if (in->finer.wraps)
+        read_one_level(layout, true, is_large, top->pixels, &in->finer, count, out);
+    else if (is_large)
+        read_one_level(layout, false, true, top->pixels, &in->finer, count, out);
+    else
+        read_one_level(layout, false, false, top->pixels, &in->finer, count, out);
+}
+
+KERNEL void run_SAMPLE(const struct wer_instruction *it, const wer_banks banks, int rows)
+{
+    const struct wer_sampler *sampler = it->data;
+    struct reading reading;
+    plan_reading(it, banks, rows, &reading);
+    FOR_LAYOUT(sampler, read_batch, sampler->levels, &reading, rows * WER_RUN,
+               wer_register_in(banks, it->out));
+}
+
+KERNEL void run_SAMPLE_QUADS(const struct wer_instruction *it, const wer_banks banks, int rows)
+{
+    const struct wer_sampler *sampler = it->data;
+    const uint8_t *quads = sampler->quads;
+    const int shift = 8 * sampler->channel;
+    float *out = wer_register_in(banks, it->out);
+    struct reading reading;
+    plan_reading(it, banks, rows, &reading);
+    for (int at = 0; at < rows * WER_RUN; at += LANES) {
+        ints value = read_quads(quads, &reading.finer, at);
+        if (reading.between_levels) {
+            const ints weight = weight_of((struct layout){ .bytes = 1 }, load_ints(reading.details + at));
+            value = (ints)mix_shorts((shorts)value, (shorts)read_quads(quads, &reading.coarser, at),
+                                     (shorts)weight);
+        }
+        store_ints(out + at, (ints)((bits)(value & 255) << shift));
+    }
+}
+
+INLINE void mix_levels(struct layout layout, const struct wer_instruction *it, const wer_banks banks,
+                       int rows)
+{
+    const ints weight = weight_of(layout, locate_level(it->data, load(wer_register_in(banks, it->in[2]))));
+    float *out = wer_register_in(banks, it->out);
+    for (int row = 0; row < rows; row++) {
+        const float *finer = operand_row(it, banks, 0, row);
+        const float *coarser = operand_row(it, banks, 1, row);
+        for (int x = 0; x < WER_RUN; x += LANES) {
+            const struct pair levels = { .left = load_ints(finer + x), .right = load_ints(coarser + x) };
+            store_ints(out + row * WER_RUN + x, close_texel(layout, mix_pair(layout, levels, weight)));
+        }
+    }
+}
+
+KERNEL void run_MIX_LEVELS(const struct wer_instruction *it, const wer_banks banks, int rows)
+{
+    const struct wer_sampler *sampler = it->data;
+    FOR_LAYOUT(sampler, mix_levels, it, banks, rows);
 }

@@ -10,27 +10,22 @@ INLINE floats compare_row(const struct wer_sampler *sampler, const uint32_t *off
     return multiply_add(right - left, across, left);
 }
 
-// Weights are found as for bytes, in both halves of a lane.
-INLINE floats weight_as_float(const int32_t *weights)
+INLINE floats fraction_of(const int32_t *positions)
 {
-    return to_floats(load_ints(weights) & 0xffff) * (1.0f / 32768);
+    return to_floats(load_ints(positions) & 255) * (1.0f / 256);
 }
 
 KERNEL void run_COMPARE(const struct wer_instruction *it, const wer_banks banks, int rows)
 {
     const struct wer_sampler *sampler = it->data;
-    const struct layout layout = { .bytes = sizeof(float) };
-    for (int row = 0; row < rows; row++) {
-        const float *depths = operand_row(it, banks, 2, row);
-        float *out = wer_register_in(banks, it->out) + row * WER_RUN;
-        struct addresses at;
-        find_top_addresses(layout, sampler, operand_row(it, banks, 0, row), operand_row(it, banks, 1, row),
-                           &at);
-        for (int x = 0; x < WER_RUN; x += LANES) {
-            floats across = weight_as_float(at.across + x);
-            floats upper = compare_row(sampler, at.upper + x, load(depths + x), across);
-            floats lower = compare_row(sampler, at.lower + x, load(depths + x), across);
-            store_ints(out + x, (ints)multiply_add(lower - upper, weight_as_float(at.down + x), upper));
-        }
+    float *out = wer_register_in(banks, it->out);
+    struct addresses in;
+    find_addresses(it, banks, rows, TOP_LEVEL, NULL, &in);
+    for (int at = 0; at < rows * WER_RUN; at += LANES) {
+        floats depth = load(operand_row(it, banks, 2, at / WER_RUN) + at % WER_RUN);
+        floats across = fraction_of(in.x + at);
+        floats upper = compare_row(sampler, in.upper + at, depth, across);
+        floats lower = compare_row(sampler, in.lower + at, depth, across);
+        store_ints(out + at, (ints)multiply_add(lower - upper, fraction_of(in.y + at), upper));
     }
 }

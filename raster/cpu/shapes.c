@@ -179,6 +179,19 @@ struct wer_plane wer_shape_plane(const struct wer_shapes *shapes, const struct w
     return plane_through(shapes, shape, values, origin);
 }
 
+bool wer_stays_in_texture(const struct wer_shapes *shapes, const struct wer_shape *shape, int port)
+{
+    const float slack = 1e-5f;
+    float values[4];
+    for (int i = 0; i < 3; i++)
+        values[i] = wer_port_value(&shapes->ports[port], shape->vertices[i]);
+    values[3] = shapes->parallelograms ? values[1] + values[2] - values[0] : values[0];
+    for (int i = 0; i < 4; i++)
+        if (!(values[i] >= -slack && values[i] <= 1 + slack))
+            return false;
+    return true;
+}
+
 const struct wer_coverage *wer_coverage_of(struct wer_arena *arena, const struct wer_shapes *shapes)
 {
     struct wer_coverage *coverage = WER_NEW(arena, struct wer_coverage, 1);

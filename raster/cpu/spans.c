@@ -61,6 +61,11 @@ static bool sort_into_strips(struct wer_arena *arena, struct wer_flat_draw *draw
     return true;
 }
 
+static bool is_trimmed(const struct wer_flat_draw *draw, const struct wer_shape *shape)
+{
+    return draw->fragment.trimmed_samples > 0 && shape->rect[2] - shape->rect[0] >= LEAST_TRIMMED_WIDTH;
+}
+
 static bool set_up_sprite(struct wer_arena *arena, const struct wer_flat_draw *draw, int index,
                           const struct wer_plane values[WER_SPRITE_VALUES], struct wer_sprite *sprite)
 {
@@ -69,7 +74,17 @@ static bool set_up_sprite(struct wer_arena *arena, const struct wer_flat_draw *d
     for (int i = 0; i < 4; i++)
         for (int axis = 0; axis < 2; axis++)
             corners[i][axis] = shape->corners[i][axis] - ((float)shape->rect[axis] + 0.5f);
-    return wer_set_up_sprite(draw->fragment.as_sprites, arena, values, corners, sprite);
+    const struct wer_sprite_shader *shader = draw->fragment.as_sprites;
+    const int pixels = (shape->rect[2] - shape->rect[0]) * (shape->rect[3] - shape->rect[1]);
+    if (!wer_set_up_sprite(shader, arena, values, corners, pixels, sprite))
+        return false;
+    if (!is_trimmed(draw, shape))
+        return true;
+    // Halves round nothing away.
+    const int invisible = draw->halves ? 0 : wer_find_invisible_alpha(shader, values, sprite);
+    sprite->clearance = wer_map_clearance(shader->texture, invisible);
+    arena->failed |= !sprite->clearance;
+    return !arena->failed;
 }
 
 // NULL if the sprite kernel cannot draw some shape, or the arena has failed.
@@ -151,34 +166,67 @@ static void add_span(struct batch *batch, int shape, int y, const int span[2])
     }
 }
 
-static void draw_sprite_span(const struct wer_flat_draw *draw, int shape, int y, const int span[2])
+static void draw_sprite(const struct wer_flat_draw *draw, int shape, int top, int count,
+                        const int (*spans)[2])
 {
     const int *origin = draw->shapes->list.items[shape].rect;
-    uint32_t texels[2][WER_REGISTER];
-    for (int x = span[0]; x < span[1]; x += WER_BATCH) {
-        struct wer_stroke stroke = { .from = { texels[0], texels[1] },
-                                     .count = WER_MIN(span[1] - x, WER_BATCH) };
-        draw->kernels->shade_sprite(&draw->sprites[shape], (const int[]){ x - origin[0], y - origin[1] },
-                                    stroke.count,
-                                    (uint32_t *const[]){ texels[0], draw->halves ? texels[1] : NULL });
-        wer_flat_draw_blend(draw, &stroke, x, y);
-    }
+    const struct wer_sprite_rows rows = {
+        .spans = spans,
+        .top = top,
+        .count = count,
+        .origin = { origin[0], origin[1] },
+        .planes = { (uint32_t *)draw->planes[0].pixels,
+                    draw->halves ? (uint32_t *)draw->planes[1].pixels : NULL },
+        .stride = draw->planes[0].stride / (int)sizeof(uint32_t),
+        .blend = draw->blend,
+        .alpha = draw->alpha,
+    };
+    draw->kernels->draw_sprite(&draw->sprites[shape], &rows);
 }
 
-static struct wer_trimmer make_trimmer(const struct wer_flat_draw *draw, const struct wer_shape *shape)
+static void trim_spans(const struct wer_flat_draw *draw, int index, int top, int count, int (*spans)[2])
 {
+    const struct wer_shape *shape = &draw->shapes->list.items[index];
     const struct wer_fragment *fragment = &draw->fragment;
-    struct wer_trimmer trimmer = { .samples = shape->rect[2] - shape->rect[0] < LEAST_TRIMMED_WIDTH
-                                                  ? 0
-                                                  : fragment->trimmed_samples };
-    if (trimmer.samples == 0)
-        return trimmer;
-    trimmer.texture = draw->task->sources[0]->target;
-    for (int i = 0; i < 2 * trimmer.samples; i++)
-        trimmer.coordinates[i / 2][i % 2] =
-            wer_shape_plane(draw->shapes, shape, fragment->trimmed_ports[i / 2][i % 2], (int[]){ 0, 0 });
+    if (!is_trimmed(draw, shape))
+        return;
+    struct wer_trimmer trimmer = { .samples = fragment->trimmed_samples,
+                                   .texture = draw->task->sources[0]->target,
+                                   .clearance =
+                                       draw->sprites ? draw->sprites[index].clearance : fragment->clearance };
+    for (int i = 0; i < trimmer.samples; i++) {
+        for (int axis = 0; axis < 2; axis++) {
+            const int port = fragment->trimmed_ports[i][axis];
+            if (!wer_stays_in_texture(draw->shapes, shape, port))
+                return;
+            trimmer.coordinates[i][axis] = wer_shape_plane(draw->shapes, shape, port, (int[]){ 0, 0 });
+        }
+    }
     wer_trimmer_start(&trimmer, draw->task->recipe.sampling[0].mipmapped);
-    return trimmer;
+    wer_trim_spans(&trimmer, top, count, spans);
+}
+
+static void shade_shape(struct batch *batch, int index, const int rect[4])
+{
+    const struct wer_flat_draw *draw = batch->draw;
+    const struct wer_shape *shape = &draw->shapes->list.items[index];
+    int part[4];
+    if (!wer_intersect(shape->rect, rect, part))
+        return;
+    struct wer_outline outline = wer_shape_outline(shape);
+    outline.left = part[0];
+    outline.right = part[2];
+    const int top = part[1], count = part[3] - part[1];
+    int spans[WER_STRIP][2];
+    for (int row = 0; row < count; row++)
+        wer_outline_span(&outline, top + row, spans[row]);
+    trim_spans(draw, index, top, count, spans);
+    if (draw->sprites) {
+        draw_sprite(draw, index, top, count, spans);
+        return;
+    }
+    for (int row = 0; row < count; row++)
+        add_span(batch, index, top + row, spans[row]);
 }
 
 void wer_spans_shade(const struct wer_flat_draw *draw, float *bank, const int rect[4])
@@ -189,23 +237,7 @@ void wer_spans_shade(const struct wer_flat_draw *draw, float *bank, const int re
     batch.banks[WER_BY_PIXEL] = bank;
     batch.pixels = batch.count = 0;
     const int *starts = draw->strip_starts + rect[1] / WER_STRIP;
-    for (int i = starts[0]; i < starts[1]; i++) {
-        const struct wer_shape *shape = &draw->shapes->list.items[draw->strip_shapes[i]];
-        if (shape->rect[0] >= rect[2] || shape->rect[2] <= rect[0])
-            continue;
-        struct wer_outline outline = wer_shape_outline(shape);
-        const struct wer_trimmer trimmer = make_trimmer(draw, shape);
-        for (int y = WER_MAX(shape->rect[1], rect[1]), span[2]; y < WER_MIN(shape->rect[3], rect[3]); y++) {
-            wer_outline_span(&outline, y, span);
-            if (trimmer.samples > 0)
-                wer_trim_span(&trimmer, y, span);
-            span[0] = WER_MAX(span[0], rect[0]);
-            span[1] = WER_MIN(span[1], rect[2]);
-            if (draw->sprites)
-                draw_sprite_span(draw, draw->strip_shapes[i], y, span);
-            else
-                add_span(&batch, draw->strip_shapes[i], y, span);
-        }
-    }
+    for (int i = starts[0]; i < starts[1]; i++)
+        shade_shape(&batch, draw->strip_shapes[i], rect);
     flush(&batch);
 }

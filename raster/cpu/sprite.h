@@ -5,6 +5,8 @@
 // one channel.
 #pragma once
 
+#include "core/engine/frame.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -28,6 +30,19 @@ struct wer_sprite {
     float scale[4], bias[4];
     bool only_alpha; // has a scale
     uint32_t tint;   // and then the other three, as bytes
+
+    const uint8_t *clearance; // by which its rows are trimmed, if they are
+};
+
+// Rows of a sprite, and where they are drawn.
+struct wer_sprite_rows {
+    const int (*spans)[2]; // left and right, in pixels of the target. They may be empty or reversed
+    int top, count;
+    int origin[2];       // the sprite's
+    uint32_t *planes[2]; // of the target; bytes have no second
+    int stride;          // in texels
+    enum wer_blend blend;
+    enum wer_alpha_rule alpha;
 };
 
 // A filtered byte is multiplied by this.

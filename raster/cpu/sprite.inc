@@ -1,109 +1,173 @@
-// Shading plain sprites, without the interpreter: see sprite.h.
+// Drawing plain sprites, without the interpreter: see sprite.h.
+//
+// Rows are cut into vectors, and a list of those goes through a few short loops. So no branch depends on the
+// length of a row, and each load's address is known long before it is needed.
 
-enum { SPRITE_RUN = 128, SPRITE_VECTORS = SPRITE_RUN / LANES }; // shaded at a time, in a few short loops
+enum { SPRITE_VECTORS = 384 / LANES };
 
-typedef floats sprite_sums[SPRITE_VECTORS][4];
-
-// A tap on its way along a row: where each lane is.
-struct tap_walk {
-    bits lanes[2];
+struct vector_list {
+    int32_t x[SPRITE_VECTORS + LANES], y[SPRITE_VECTORS + LANES]; // of each one's first pixel, in the target
+    int32_t lengths[SPRITE_VECTORS];
+    int count;
 };
 
-INLINE struct tap_walk start_walk(const struct wer_sprite_tap *tap, int x, int y)
+typedef floats sprite_sums[4][SPRITE_VECTORS];
+
+// Where one tap reads.
+struct tap_places {
+    uint32_t firsts[2][SPRITE_VECTORS + LANES]; // by axis, for each vector's first pixel
+    bits lanes[2];                              // and from there to the others
+    uint32_t offsets[SPRITE_VECTORS * LANES];
+};
+
+INLINE bits place_of(const struct tap_places *places, int axis, int vector)
 {
-    struct tap_walk walk;
-    for (int axis = 0; axis < 2; axis++)
-        walk.lanes[axis] =
-            (bits)(lane_numbers() + x) * tap->across[axis] + (tap->start[axis] + y * tap->down[axis]);
-    return walk;
+    return places->lanes[axis] + places->firsts[axis][vector];
 }
 
-INLINE void take_step(struct tap_walk *walk, const struct wer_sprite_tap *tap)
+INLINE void place_tap(int words, const struct wer_sprite_tap tap, const int origin[2],
+                      const struct vector_list *list, struct tap_places *restrict out)
 {
-    for (int axis = 0; axis < 2; axis++)
-        walk->lanes[axis] += LANES * tap->across[axis];
+    const int count = list->count;
+    for (int axis = 0; axis < 2; axis++) {
+        out->lanes[axis] = (bits)lane_numbers() * tap.across[axis];
+        for (int i = 0; i < count; i += LANES) {
+            const bits x = (bits)load_ints(list->x + i) - (uint32_t)origin[0];
+            const bits y = (bits)load_ints(list->y + i) - (uint32_t)origin[1];
+            store_ints(out->firsts[axis] + i,
+                       (ints)(x * tap.across[axis] + y * tap.down[axis] + tap.start[axis]));
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        // Lanes past the end of a span can lie anywhere.
+        const bits index = (place_of(out, 1, i) >> 16) * tap.columns + (place_of(out, 0, i) >> 16);
+        store_ints(out->offsets + i * LANES, (ints)(index * (4 * words)) & (index <= tap.last));
+    }
+    THROUGH_MEMORY(out->offsets);
 }
 
-INLINE floats filter_quad(ints quad, const struct tap_walk *walk)
+INLINE floats filter_quad(ints quad, bits x, bits y)
 {
     // Across, the signed bytes are right - 128 and -right. Down, the shorts are 256 - below and below.
-    shorts right = (shorts)walk->lanes[0] >> 9, below = (shorts)walk->lanes[1] >> 8;
-    shorts across = (shorts)in_both_halves((ints)(right * (uint16_t)-255 + 128) & 0xffff);
-    shorts down = (shorts)((bits)below << 16 | ((bits)(256 - below) & 0xffff));
+    const shorts right = (shorts)low_byte_twice((ints)(x >> 8)) >> 1;
+    const shorts below = (shorts)low_byte_twice((ints)(y >> 8));
+    const shorts across = right * (uint16_t)-255 + 128;
+    const shorts down = (below ^ (shorts)each(0xffff)) + (shorts)each(257);
     return to_floats(weigh_shorts(weigh_bytes(quad, (ints)across), down));
 }
 
-INLINE void add_sprite_tap(int words, const struct wer_sprite_tap tap, struct tap_walk walk, int vectors,
-                           sprite_sums sums)
+INLINE void add_sprite_tap(int words, bool is_first, const uint8_t *quads, float weight,
+                           const struct tap_places *places, int count, sprite_sums sums)
 {
-    uint32_t offsets[SPRITE_RUN];
-    struct tap_walk ahead = walk;
-    for (int i = 0; i < vectors; i++, take_step(&ahead, &tap)) {
-        // Lanes past the end of a span can lie anywhere.
-        bits index = (ahead.lanes[1] >> 16) * tap.columns + (ahead.lanes[0] >> 16);
-        store_ints(offsets + i * LANES, (ints)(index * (4 * words)) & (index <= tap.last));
-    }
-    THROUGH_MEMORY(offsets);
-    for (int i = 0; i < vectors; i++, take_step(&walk, &tap)) {
-        ints quads[4];
+    for (int i = 0; i < count; i++) {
+        const uint32_t *offsets = places->offsets + i * LANES;
+        ints read[4];
         if (words == 1)
-            quads[0] = load_words(tap.quads, offsets + i * LANES);
+            read[0] = load_words(quads, offsets);
         for (int word = 0; word + 1 < words; word += 2) {
-            struct pair pair = load_pairs(tap.quads + 4 * word, offsets + i * LANES);
-            quads[word] = pair.left;
-            quads[word + 1] = pair.right;
+            const struct pair pair = load_pairs(quads + 4 * word, offsets);
+            read[word] = pair.left;
+            read[word + 1] = pair.right;
         }
-        for (int word = 0; word < words; word++)
-            sums[i][word] += filter_quad(quads[word], &walk) * tap.weight;
+        const bits x = place_of(places, 0, i), y = place_of(places, 1, i);
+        for (int word = 0; word < words; word++) {
+            const floats share = filter_quad(read[word], x, y) * weight;
+            sums[word][i] = is_first ? share : sums[word][i] + share;
+        }
     }
 }
 
-INLINE void store_sprite_colour(const struct wer_sprite *sprite, const floats sums[4], uint32_t *const out[2],
-                                int x)
+INLINE void add_sprite_taps(int words, const struct wer_sprite *sprite, const int origin[2],
+                            const struct vector_list *list, sprite_sums sums)
 {
-    floats colour[4];
-    for (int c = 0; c < 4; c++)
-        colour[c] = sums[sprite->from[c]] * sprite->scale[c] + sprite->bias[c];
-    if (out[1]) {
-        store_ints(out[0] + x, pack_halves(colour[0], colour[1], false));
-        store_ints(out[1] + x, pack_halves(colour[2], colour[3], false));
-    } else {
-        store_ints(out[0] + x, (ints)(to_byte(colour[0]) | to_byte(colour[1]) << 8 |
-                                      to_byte(colour[2]) << 16 | to_byte(colour[3]) << 24));
+    // Placing them all first lets the stores of offsets finish before they are loaded.
+    struct tap_places places[WER_SPRITE_TAPS];
+    for (int i = 0; i < sprite->tap_count; i++)
+        place_tap(words, sprite->taps[i], origin, list, &places[i]);
+    add_sprite_tap(words, true, sprite->taps[0].quads, sprite->taps[0].weight, &places[0], list->count, sums);
+    for (int i = 1; i < sprite->tap_count; i++)
+        add_sprite_tap(words, false, sprite->taps[i].quads, sprite->taps[i].weight, &places[i], list->count,
+                       sums);
+}
+
+INLINE floats sprite_channel(const struct wer_sprite *sprite, const sprite_sums sums, int channel, int vector)
+{
+    return sums[sprite->from[channel]][vector] * sprite->scale[channel] + sprite->bias[channel];
+}
+
+INLINE void blend_sprite_bytes(enum wer_blend blend, enum wer_alpha_rule rule, bool only_alpha,
+                               const struct wer_sprite *restrict sprite,
+                               const struct wer_sprite_rows *restrict rows,
+                               const struct vector_list *restrict list, const sprite_sums sums)
+{
+    for (int i = 0; i < list->count; i++) {
+        ints colour;
+        if (only_alpha)
+            colour = (ints)(to_byte(sprite_channel(sprite, sums, 3, i)) << 24 | sprite->tint);
+        else
+            colour = pack_colour(sprite_channel(sprite, sums, 0, i), sprite_channel(sprite, sums, 1, i),
+                                 sprite_channel(sprite, sums, 2, i), sprite_channel(sprite, sums, 3, i));
+        uint32_t *to = rows->planes[0] + (size_t)list->y[i] * rows->stride + list->x[i];
+        store_first(to, blend_texels(colour, load_first(to, list->lengths[i]), blend, rule),
+                    list->lengths[i]);
     }
 }
 
-INLINE void shade_sprite_row(int words, bool only_alpha, const struct wer_sprite *restrict sprite,
-                             const int at[2], int count, uint32_t *const out[2])
+INLINE void blend_sprite_halves(const struct wer_sprite *sprite, const struct wer_sprite_rows *rows,
+                                const struct vector_list *list, const sprite_sums sums)
 {
-    const floats scale = all(sprite->scale[3]), bias = all(sprite->bias[3]);
+    for (int i = 0; i < list->count; i++) {
+        uint32_t colour[2][LANES];
+        struct wer_stroke stroke = { .from = { colour[0], colour[1] },
+                                     .count = WER_MIN(list->lengths[i], LANES) };
+        for (int pair = 0; pair < 2; pair++) {
+            store_ints(colour[pair], pack_halves(sprite_channel(sprite, sums, 2 * pair, i),
+                                                 sprite_channel(sprite, sums, 2 * pair + 1, i), false));
+            stroke.to[pair] = rows->planes[pair] + (size_t)list->y[i] * rows->stride + list->x[i];
+        }
+        blend_halves_by(rows->blend, stroke, rows->alpha);
+    }
+}
+
+KERNEL __attribute__((noinline)) void draw_vectors(const struct wer_sprite *sprite,
+                                                   const struct wer_sprite_rows *rows,
+                                                   const struct vector_list *list)
+{
     sprite_sums sums;
-    for (int done = 0; done < count; done += SPRITE_RUN) {
-        const int vectors = (WER_MIN(count - done, SPRITE_RUN) - 1) / LANES + 1;
-        for (int i = 0; i < vectors; i++)
-            for (int word = 0; word < words; word++)
-                sums[i][word] = all(0);
-        for (int i = 0; i < sprite->tap_count; i++)
-            add_sprite_tap(words, sprite->taps[i], start_walk(&sprite->taps[i], at[0] + done, at[1]), vectors,
-                           sums);
-        for (int i = 0; i < vectors; i++) {
-            if (only_alpha)
-                store_ints(out[0] + done + i * LANES,
-                           (ints)(to_byte(sums[i][0] * scale + bias) << 24 | sprite->tint));
-            else
-                store_sprite_colour(sprite, sums[i], out, done + i * LANES);
-        }
-    }
+    if (sprite->words == 1)
+        add_sprite_taps(1, sprite, rows->origin, list, sums);
+    else if (sprite->words == 2)
+        add_sprite_taps(2, sprite, rows->origin, list, sums);
+    else
+        add_sprite_taps(4, sprite, rows->origin, list, sums);
+
+    if (rows->planes[1])
+        blend_sprite_halves(sprite, rows, list, sums);
+    else if (sprite->only_alpha)
+        FOR_BLEND(rows->blend, rows->alpha, blend_sprite_bytes, true, sprite, rows, list, sums);
+    else
+        FOR_BLEND(rows->blend, rows->alpha, blend_sprite_bytes, false, sprite, rows, list, sums);
 }
 
-KERNEL void shade_sprite(const struct wer_sprite *sprite, const int at[2], int count, uint32_t *const out[2])
+KERNEL void draw_sprite(const struct wer_sprite *sprite, const struct wer_sprite_rows *rows)
 {
-    if (sprite->words == 1 && sprite->only_alpha && !out[1])
-        shade_sprite_row(1, true, sprite, at, count, out);
-    else if (sprite->words == 1)
-        shade_sprite_row(1, false, sprite, at, count, out);
-    else if (sprite->words == 2)
-        shade_sprite_row(2, false, sprite, at, count, out);
-    else
-        shade_sprite_row(4, false, sprite, at, count, out);
+    struct vector_list list = { 0 };
+    int count = 0;
+    for (int row = 0; row < rows->count; row++) {
+        const int right = rows->spans[row][1];
+        for (int x = rows->spans[row][0]; x < right; x += LANES) {
+            __builtin_prefetch(rows->planes[0] + (size_t)(rows->top + row) * rows->stride + x + LANES - 1, 1);
+            list.x[count] = x;
+            list.y[count] = rows->top + row;
+            list.lengths[count] = WER_MIN(right - x, LANES);
+            if (++count < SPRITE_VECTORS)
+                continue;
+            list.count = count;
+            draw_vectors(sprite, rows, &list);
+            count = 0;
+        }
+    }
+    list.count = count;
+    if (count > 0)
+        draw_vectors(sprite, rows, &list);
 }

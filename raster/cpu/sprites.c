@@ -1,6 +1,7 @@
 #include "raster/cpu/sprites.h"
 
 #include "raster/cpu/linear.h"
+#include "raster/cpu/sheets.h"
 
 #include <math.h>
 
@@ -178,7 +179,7 @@ static bool add_tap(const struct wer_sprite_shader *shader, struct wer_arena *ar
 
 bool wer_set_up_sprite(const struct wer_sprite_shader *shader, struct wer_arena *arena,
                        const struct wer_plane values[WER_SPRITE_VALUES], const float corners[4][2],
-                       struct wer_sprite *sprite)
+                       int pixels, struct wer_sprite *sprite)
 {
     float weights[WER_SPRITE_SAMPLES];
     if (!factorise(values, sprite, weights))
@@ -200,5 +201,20 @@ bool wer_set_up_sprite(const struct wer_sprite_shader *shader, struct wer_arena 
             !add_tap(shader, arena, uv, level + 1, weights[i] * coarser, sprite))
             return false;
     }
-    return true;
+    return wer_mix_frames(arena, corners, pixels, sprite);
+}
+
+int wer_find_invisible_alpha(const struct wer_sprite_shader *shader,
+                             const struct wer_plane values[WER_SPRITE_VALUES],
+                             const struct wer_sprite *sprite)
+{
+    // Smaller levels are the author's, and may be brighter.
+    for (int i = 0; shader->level_count > 1 && i < shader->sample_count; i++)
+        if (!(values[WER_SPRITE_DETAIL + i].value <= 0))
+            return 0;
+    float gain = 0;
+    for (int i = 0; i < sprite->tap_count; i++)
+        gain += fabsf(sprite->taps[i].weight * WER_SPRITE_GAIN * sprite->scale[3]) * 255;
+    const float invisible = 0.499f / gain;
+    return invisible > 0 ? (int)WER_MIN(invisible, 255) : 0;
 }

@@ -2,7 +2,7 @@
 // kernel.
 #pragma once
 
-#include "raster/cpu/quads.h"
+#include "raster/cpu/repack.h"
 #include "raster/cpu/routine.h"
 #include "raster/plan/task.h"
 
@@ -33,7 +33,13 @@ const struct wer_sprite_shader *wer_match_sprite(struct wer_code *code, struct w
                                                  const struct wer_sampler *sampler, const int colour[4]);
 
 // False if the kernel cannot draw this shape, or the arena has failed. The planes start at the pixel from
-// which the `corners` are measured.
+// which the `corners` are measured. It covers about that many `pixels`.
 bool wer_set_up_sprite(const struct wer_sprite_shader *shader, struct wer_arena *arena,
                        const struct wer_plane values[WER_SPRITE_VALUES], const float corners[4][2],
-                       struct wer_sprite *sprite);
+                       int pixels, struct wer_sprite *sprite);
+
+// The greatest value of its texture's top level that surely leaves a sprite's alpha, as a byte, at 0. The
+// sprite must be clear where its texture is.
+int wer_find_invisible_alpha(const struct wer_sprite_shader *shader,
+                             const struct wer_plane values[WER_SPRITE_VALUES],
+                             const struct wer_sprite *sprite);

@@ -102,8 +102,9 @@ bool wer_storage_upload(struct wer_target *texture, int level, const struct wer_
     }
     struct wer_cpu_storage *storage = wer_storage_of(texture);
     wer_arena_free(&storage->derived);
-    storage->clearance = NULL;
-    storage->quads = (struct wer_table){ 0 };
+    storage->peaks = NULL;
+    memset((void *)storage->clearances, 0, sizeof(storage->clearances));
+    storage->copies = (struct wer_table){ 0 };
     storage->examined_channels = storage->even_channels = 0;
     return true;
 }

@@ -9,6 +9,8 @@
 #include "raster/cpu/kernels.h"
 #include "raster/plan/pool.h"
 
+enum { WER_CLEARANCES = 5 };
+
 struct wer_cpu_storage {
     enum wer_format format; // as stored
     uint8_t *pixels;
@@ -17,9 +19,9 @@ struct wer_cpu_storage {
 
     // What has been worked out from a texture's pixels.
     struct wer_arena derived;
-    uint8_t *clearance;                        // see wer_map_clearance(); or NULL
-    struct wer_table quads;                    // see wer_quads_of()
-    unsigned examined_channels, even_channels; // see wer_is_channel_even()
+    const uint8_t *peaks, *clearances[WER_CLEARANCES]; // see trim.c; or NULL
+    struct wer_table copies;                           // see repack.h
+    unsigned examined_channels, even_channels;         // see wer_is_channel_even()
 };
 
 static inline struct wer_cpu_storage *wer_storage_of(const struct wer_target *target)

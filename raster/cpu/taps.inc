@@ -16,43 +16,43 @@ INLINE struct opened weigh_pair(struct pair pair, ints weights)
                             .odd = weigh_bytes((ints)(left >> 8 | (right & 0xff00)), weights) };
 }
 
-// The two rows of texels that each of a batch's rows reads, and their shares of the tap's weight.
-struct tap_rows {
+// For each of a batch's rows, the shares of the tap's weight that its two rows of texels have.
+struct row_shares {
     int32_t upper[WER_MAX(WER_ROWS, LANES)], lower[WER_MAX(WER_ROWS, LANES)];
-    int32_t upper_weights[WER_MAX(WER_ROWS, LANES)], lower_weights[WER_MAX(WER_ROWS, LANES)];
-    bool consecutive; // each row's upper is the last one's lower
 };
 
-INLINE void find_tap_rows(const struct wer_sampler *sampler, const float *v, float weight, int count,
-                          struct tap_rows *out)
+INLINE void share_weight(const position *y, float weight, struct row_shares *out)
 {
-    const ints height = each(sampler->levels[0].size[1]);
     const ints whole = nearest_ints(clamped(all(weight), all(-1), all(1)) * INT16_MAX);
-    unsigned skips = 0;
     for (int row = 0; row < WER_ROWS; row += LANES) {
-        ints fixed = locate(sampler, load(v + row), height);
-        ints lower = (whole * (fixed & 255) + 128) >> 8;
-        store_ints(out->upper + row, fixed >> 8);
-        store_ints(out->lower + row, following(fixed >> 8, height));
-        store_ints(out->upper_weights + row, in_both_halves((whole - lower) & 0xffff));
-        store_ints(out->lower_weights + row, in_both_halves(lower & 0xffff));
-        skips |= lanes_set((fixed >> 8) - lane_numbers() - (out->upper[0] + row)) << row;
+        ints lower = (whole * (load_ints(y + row) & 255) + 128) >> 8;
+        store_ints(out->upper + row, in_both_halves((whole - lower) & 0xffff));
+        store_ints(out->lower + row, in_both_halves(lower & 0xffff));
     }
-    out->consecutive = !(skips & ((1u << count) - 1));
 }
 
-INLINE void add_tap_rows(struct layout layout, const struct wer_level *level, struct columns c, ints across,
-                         const struct tap_rows *rows, bool consecutive, int count, const float *before,
-                         int before_step, float *out)
+// What is the same for all of a batch's columns.
+struct tap {
+    struct wer_level level;
+    struct rows rows;
+    struct row_shares shares;
+    int before_step; // from one row to the next, of the sums that it adds to
+};
+
+INLINE void add_tap_rows(int windows, struct layout layout, bool consecutive, const struct tap *tap,
+                         const struct columns *c, ints across, const float *before, float *out)
 {
+    const struct wer_level level = tap->level;
+    const int count = tap->rows.count, before_step = tap->before_step;
+    const int before_odd = before_step ? WER_REGISTER : 0;
     struct opened upper, lower = { 0 };
     if (consecutive)
-        lower = weigh_pair(row_pair(layout, level, &c, rows->upper[0]), across);
-    const int before_odd = before_step ? WER_REGISTER : 0;
+        lower = weigh_pair(row_pair(windows, layout, &level, c, tap->rows.upper[0]), across);
     for (int row = 0; row < count; row++, before += before_step, out += WER_RUN) {
-        upper = consecutive ? lower : weigh_pair(row_pair(layout, level, &c, rows->upper[row]), across);
-        lower = weigh_pair(row_pair(layout, level, &c, rows->lower[row]), across);
-        shorts above = (shorts)each(rows->upper_weights[row]), below = (shorts)each(rows->lower_weights[row]);
+        upper = consecutive ? lower
+                            : weigh_pair(row_pair(windows, layout, &level, c, tap->rows.upper[row]), across);
+        lower = weigh_pair(row_pair(windows, layout, &level, c, tap->rows.lower[row]), across);
+        shorts above = (shorts)each(tap->shares.upper[row]), below = (shorts)each(tap->shares.lower[row]);
         shorts even = multiply_shorts(upper.even, above) + multiply_shorts(lower.even, below);
         shorts odd = multiply_shorts(upper.odd, above) + multiply_shorts(lower.odd, below);
         even += (shorts)load_ints(before);
@@ -65,25 +65,22 @@ INLINE void add_tap_rows(struct layout layout, const struct wer_level *level, st
 INLINE void add_tap(struct layout layout, const struct wer_instruction *it, const wer_banks banks, int count)
 {
     const struct wer_sampler *sampler = it->data;
-    const struct wer_level level = sampler->levels[0];
-    const float *u = wer_register_in(banks, it->in[0]), *before = wer_register_in(banks, it->in[2]);
+    const position *x = (const position *)wer_register_in(banks, it->in[0]);
+    const position *y = (const position *)wer_register_in(banks, it->in[1]);
+    const float *before = wer_register_in(banks, it->in[2]);
     float *out = wer_register_in(banks, it->out);
-    const int step = row_step(it, 2);
-    struct tap_rows rows;
-    find_tap_rows(sampler, wer_register_in(banks, it->in[1]), *wer_register_in(banks, it->in[3]), count,
-                  &rows);
-    struct run_columns run;
-    find_run_columns(sampler, u, level.size[0], &run);
-    for (int x = 0; x < WER_RUN; x += LANES) {
-        const struct columns *c = &run.columns[x / LANES];
-        const ints across = weights_across(run.fixed[x / LANES]);
-        if (c->fit && rows.consecutive)
-            add_tap_rows(layout, &level, fitting(c), across, &rows, true, count, before + x, step, out + x);
-        else if (c->fit)
-            add_tap_rows(layout, &level, fitting(c), across, &rows, false, count, before + x, step, out + x);
+    struct tap tap; // too large to clear
+    tap.level = sampler->levels[0];
+    tap.before_step = row_step(it, 2);
+    find_rows(layout, y, count, tap.level.size[1], &tap.rows);
+    share_weight(y, *wer_register_in(banks, it->in[3]), &tap.shares);
+    for (int i = 0; i < WER_RUN; i += LANES) {
+        const struct columns c = find_columns(x + i, tap.level.size[0]);
+        const ints across = weights_across(load_ints(x + i));
+        if (tap.rows.consecutive)
+            FOR_WINDOWS(c, add_tap_rows, layout, true, &tap, &c, across, before + i, out + i);
         else
-            add_tap_rows(layout, &level, *c, across, &rows, rows.consecutive, count, before + x, step,
-                         out + x);
+            FOR_WINDOWS(c, add_tap_rows, layout, false, &tap, &c, across, before + i, out + i);
     }
 }
 

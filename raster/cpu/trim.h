@@ -9,15 +9,18 @@ enum { WER_MOST_TRIMMED_SAMPLES = 2 }; // the two frames of a sheet
 // Where one shape reads the texture, in texels.
 struct wer_trimmer {
     const struct wer_target *texture;
+    const uint8_t *clearance;
     int samples;
     struct wer_plane coordinates[WER_MOST_TRIMMED_SAMPLES][2];
     float margin, pixels_a_texel; // how far filtering reaches; along a row, at least
 };
 
-// Makes the texture's map, from its last channel, unless it has one. False if there is no memory.
-bool wer_map_clearance(struct wer_target *texture);
+// The texture's map, in which values of its last channel up to `invisible` may count as clear. It lasts as
+// long as the texture's pixels. NULL if there is no memory.
+const uint8_t *wer_map_clearance(const struct wer_target *texture, int invisible);
 
 // Takes `coordinates` from 0 to 1, and finishes the trimmer.
 void wer_trimmer_start(struct wer_trimmer *trimmer, bool mipmapped);
 
-void wer_trim_span(const struct wer_trimmer *trimmer, int row, int span[2]);
+// Shortens the spans of `count` rows, from `top` down. The coordinates must stay inside the texture.
+void wer_trim_spans(const struct wer_trimmer *trimmer, int top, int count, int (*spans)[2]);

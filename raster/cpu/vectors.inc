@@ -54,6 +54,11 @@ INLINE shorts divide_by_255(shorts x);
 INLINE ints add_bytes(ints a, ints b);
 INLINE ints larger_bytes(ints a, ints b);
 
+// Each lane's lowest byte, in both of its halves.
+INLINE ints low_byte_twice(ints x);
+// Four channels as a texel. They stop at 0 and 255.
+INLINE ints pack_bytes(ints red, ints green, ints blue, ints alpha);
+
 // A bit for each lane that is not zero.
 INLINE unsigned lanes_set(ints x);
 

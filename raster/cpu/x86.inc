@@ -82,6 +82,24 @@ INLINE shorts mix_shorts(shorts a, shorts b, shorts weight)
     return a + (shorts)NATIVE(mulhrs_epi16)((native)(b - a), (native)weight);
 }
 
+// The same four picks, of a byte each, in every 16 bytes. A pick of 0x80 gives zero.
+INLINE ints shuffle_bytes(ints x, uint32_t picks, uint32_t step)
+{
+    return (ints)NATIVE(shuffle_epi8)((native)x, (native)((bits)(lane_numbers() & 3) * step + picks));
+}
+
+INLINE ints low_byte_twice(ints x)
+{
+    return shuffle_bytes(x, 0x80008000, 0x00040004);
+}
+
+INLINE ints pack_bytes(ints red, ints green, ints blue, ints alpha)
+{
+    native planes = NATIVE(packus_epi16)(NATIVE(packs_epi32)((native)red, (native)green),
+                                         NATIVE(packs_epi32)((native)blue, (native)alpha));
+    return shuffle_bytes((ints)planes, 0x0c080400, 0x01010101);
+}
+
 INLINE shorts weigh_bytes(ints bytes, ints weights)
 {
     return (shorts)NATIVE(maddubs_epi16)((native)bytes, (native)weights);

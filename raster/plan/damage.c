@@ -153,7 +153,7 @@ static const bool *find_changes(const struct wer_remembered *shown, struct wer_g
     bool *changed = WER_NEW(&graph->arena, bool, tiles);
     for (int i = 0; changed && i < tiles; i++)
         *count += changed[i] = wer_tile_hash(output, i) != shown->tile_hashes[i];
-    return changed;
+    return *count < tiles ? changed : NULL;
 }
 
 // Whether the picture under a task is made only for that task to draw on, and so is wanted nowhere else.

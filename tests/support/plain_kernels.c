@@ -70,7 +70,8 @@ struct between {
     int texels[2], weight;
 };
 
-static struct between find_between(const struct wer_sampler *sampler, float coordinate, int side)
+// In 256ths of a texel, from the first one's centre.
+static uint32_t locate(const struct wer_sampler *sampler, float coordinate, int side)
 {
     float size = (float)side;
     if (sampler->repeat)
@@ -82,9 +83,18 @@ static struct between find_between(const struct wer_sampler *sampler, float coor
         at = clamp(at, -128, size * 256 - 128);
     else
         at = clamp(at, 0, size * 256 - 256);
-    int fixed = (int)rintf(at) + side * 256;
-    return (struct between){ .texels = { fixed / 256 % side, (fixed / 256 + 1) % side },
-                             .weight = fixed % 256 };
+    return ((int)rintf(at) + side * 256) % (side * 256);
+}
+
+static struct between between_at(uint32_t position, int side)
+{
+    const int texel = (int)position / 256;
+    return (struct between){ .texels = { texel, (texel + 1) % side }, .weight = (int)position % 256 };
+}
+
+static struct between find_between(const struct wer_sampler *sampler, float coordinate, int side)
+{
+    return between_at(locate(sampler, coordinate, side), side);
 }
 
 static uint32_t texel_at(const struct wer_sampler *sampler, const struct wer_level *level, int x, int y)
@@ -107,11 +117,9 @@ static float mix_channel(const struct wer_sampler *sampler, float a, float b, in
     return sampler->halves ? mixed : floorf(mixed + 0.5f);
 }
 
-static float sample_level(const struct wer_sampler *sampler, int index, float u, float v, int channel)
+static float filter(const struct wer_sampler *sampler, const struct wer_level *level, struct between x,
+                    struct between y, int channel)
 {
-    const struct wer_level *level = &sampler->levels[index];
-    struct between x = find_between(sampler, u, level->size[0]);
-    struct between y = find_between(sampler, v, level->size[1]);
     float rows[2];
     for (int i = 0; i < 2; i++) {
         float left = channel_of(sampler, texel_at(sampler, level, x.texels[0], y.texels[i]), channel);
@@ -121,29 +129,72 @@ static float sample_level(const struct wer_sampler *sampler, int index, float u,
     return mix_channel(sampler, rows[0], rows[1], y.weight);
 }
 
-// `by_level` rounds each level's halves before the two are mixed, as the kernel for whole rows does.
-static uint32_t sample(const struct wer_sampler *sampler, float u, float v, float detail, bool by_level)
+static float sample_level(const struct wer_sampler *sampler, int index, float u, float v, int channel)
+{
+    const struct wer_level *level = &sampler->levels[index];
+    return filter(sampler, level, find_between(sampler, u, level->size[0]),
+                  find_between(sampler, v, level->size[1]), channel);
+}
+
+static int channel_count(const struct wer_sampler *sampler)
+{
+    return sampler->halves ? 2 : sampler->texel_bytes;
+}
+
+static uint32_t in_texel(const struct wer_sampler *sampler, float value, int channel)
+{
+    return sampler->halves ? half_of_float(value, true) << 16 * channel : (uint32_t)value << 8 * channel;
+}
+
+// In 256ths of a level.
+static int locate_level(const struct wer_sampler *sampler, float detail)
 {
     detail = clamp(detail, 0, (float)sampler->level_count - 1);
-    int fixed = (int)((sampler->nearest ? rintf(detail) : detail) * 256);
+    return (int)((sampler->nearest ? rintf(detail) : detail) * 256);
+}
+
+static uint32_t sample(const struct wer_sampler *sampler, float u, float v, float detail)
+{
+    const int fixed = locate_level(sampler, detail);
     uint32_t texel = 0;
-    for (int channel = 0; channel < (sampler->halves ? 2 : sampler->texel_bytes); channel++) {
-        float levels[2] = { sample_level(sampler, fixed / 256, u, v, channel),
-                            sample_level(sampler, (fixed + 255) / 256, u, v, channel) };
-        for (int i = 0; by_level && sampler->halves && i < 2; i++)
-            levels[i] = float_of_half(half_of_float(levels[i], true));
-        float value = mix_channel(sampler, levels[0], levels[1], fixed % 256);
-        texel |=
-            sampler->halves ? half_of_float(value, true) << 16 * channel : (uint32_t)value << 8 * channel;
+    for (int channel = 0; channel < channel_count(sampler); channel++) {
+        const float finer = sample_level(sampler, fixed / 256, u, v, channel);
+        const float coarser = sample_level(sampler, (fixed + 255) / 256, u, v, channel);
+        texel |= in_texel(sampler, mix_channel(sampler, finer, coarser, fixed % 256), channel);
     }
     return texel;
 }
 
-void plain_tap(const struct wer_sampler *sampler, float u, float v, float weight, int16_t sums[4])
+static uint32_t sample_grid(const struct wer_sampler *sampler, uint32_t x, uint32_t y)
 {
     const struct wer_level *level = &sampler->levels[0];
-    struct between x = find_between(sampler, u, level->size[0]);
-    struct between y = find_between(sampler, v, level->size[1]);
+    uint32_t texel = 0;
+    for (int channel = 0; channel < channel_count(sampler); channel++) {
+        const float value =
+            filter(sampler, level, between_at(x, level->size[0]), between_at(y, level->size[1]), channel);
+        texel |= in_texel(sampler, value, channel);
+    }
+    return texel;
+}
+
+static uint32_t mix_levels(const struct wer_sampler *sampler, uint32_t finer, uint32_t coarser, float detail)
+{
+    const int weight = locate_level(sampler, detail) % 256;
+    uint32_t texel = 0;
+    for (int channel = 0; channel < channel_count(sampler); channel++) {
+        const float value = mix_channel(sampler, channel_of(sampler, finer, channel),
+                                        channel_of(sampler, coarser, channel), weight);
+        texel |= in_texel(sampler, value, channel);
+    }
+    return texel;
+}
+
+void plain_tap(const struct wer_sampler *sampler, uint32_t across, uint32_t down, float weight,
+               int16_t sums[4])
+{
+    const struct wer_level *level = &sampler->levels[0];
+    struct between x = between_at(across, level->size[0]);
+    struct between y = between_at(down, level->size[1]);
     int whole = (int)rintf(weight * INT16_MAX), right = (x.weight + 1) / 2;
     int shares[2];
     shares[1] = (int)floor(whole * y.weight / 256.0 + 0.5);
@@ -210,6 +261,7 @@ bool plain_operation(enum wer_op op, const uint32_t in[WER_OPERANDS], const void
 {
     float a = float_of_word(in[0]), b = float_of_word(in[1]), c = float_of_word(in[2]),
           d = float_of_word(in[3]);
+    const struct wer_sampler *sampler = data;
     // clang-format off
     switch (op) {
     case WER_OP_ADD:          return gives(out, a + b);
@@ -261,8 +313,12 @@ bool plain_operation(enum wer_op op, const uint32_t in[WER_OPERANDS], const void
     case WER_OP_FLOAT_TO_UINT: return gives_word(out, saturate(a, 0, UINT32_MAX));
     case WER_OP_COPY:
     case WER_OP_SPREAD:       return gives_word(out, in[0]);
-    case WER_OP_SAMPLE:
-    case WER_OP_SAMPLE_ROWS:  return gives_word(out, sample(data, a, b, c, op == WER_OP_SAMPLE_ROWS));
+    case WER_OP_SAMPLE:       return gives_word(out, sample(sampler, a, b, c));
+    case WER_OP_SAMPLE_QUADS: return gives_word(out, sample(sampler, a, b, c) & 255u << 8 * sampler->channel);
+    case WER_OP_LOCATE_X:     return gives_word(out, locate(sampler, a, sampler->levels[0].size[0]));
+    case WER_OP_LOCATE_Y:     return gives_word(out, locate(sampler, a, sampler->levels[0].size[1]));
+    case WER_OP_SAMPLE_GRID:  return gives_word(out, sample_grid(sampler, in[0], in[1]));
+    case WER_OP_MIX_LEVELS:   return gives_word(out, mix_levels(sampler, in[0], in[1], c));
     case WER_OP_COMPARE:      return gives(out, compare(data, a, b, c));
     default:                  return false;
     }

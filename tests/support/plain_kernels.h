@@ -18,7 +18,8 @@ void plain_blend_halves(const uint32_t from[2], uint32_t to[2], enum wer_blend b
                         enum wer_alpha_rule rule);
 
 // Adds one tap of a convolution to the sums of a pixel's channels.
-void plain_tap(const struct wer_sampler *sampler, float u, float v, float weight, int16_t sums[4]);
+void plain_tap(const struct wer_sampler *sampler, uint32_t across, uint32_t down, float weight,
+               int16_t sums[4]);
 
 // A pixel of a sprite, as bytes in the first of `texel`, or as halves in both.
 void plain_sprite(const struct wer_sprite *sprite, int x, int y, bool halves, uint32_t texel[2]);

@@ -1,4 +1,5 @@
 // Each kernel, in each instruction set that this processor has, against plain C on random input.
+#include "raster/cpu/repack.h"
 #include "tests/support/kernel_sets.h"
 #include "tests/support/plain_kernels.h"
 #include "tests/support/wallpaper.h"
@@ -233,10 +234,25 @@ static void fill_coordinates(const struct wer_sampler *sampler)
         if (manner == 0)
             fill_evenly(axis, texel / 2, texel);
         else if (manner < 3)
-            fill_evenly(axis, random_between(-0.5f, 1.5f), random_between(-2.5f, 2.5f) * texel);
+            fill_evenly(axis, random_between(-0.5f, 1.5f),
+                        random_between(-1, 1) * (manner == 1 ? 2 : 5) * texel);
     }
     if (random_below(2))
         fill_evenly(2, random_between(-1, (float)sampler->level_count), 0);
+}
+
+// Replaces the first two operands, which are coordinates, with their positions.
+static void locate(const struct wer_sampler *sampler)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        uint32_t first[WER_BATCH];
+        memcpy(first, registers[0], sizeof(first));
+        memmove(registers[0], registers[axis], sizeof(first));
+        struct trial trial = by_pixel(WER_OP_LOCATE_X + axis, WORD, sampler);
+        check(&trial);
+        memcpy(registers[0], first, sizeof(first));
+        memcpy(registers[axis], registers[OUT], sizeof(first));
+    }
 }
 
 static void pictures_are_filtered(void **state)
@@ -255,12 +271,37 @@ static void pictures_are_filtered(void **state)
         struct trial trial = by_pixel(WER_OP_SAMPLE, kind, &sampler);
         check(&trial);
 
-        trial.op = WER_OP_SAMPLE_ROWS;
+        locate(&sampler);
+        trial.op = WER_OP_SAMPLE_GRID;
         trial.rates[0] = WER_BY_COLUMN;
         trial.rates[1] = WER_BY_ROW;
+        check(&trial);
+
+        fill_awkwardly();
+        fill_evenly(2, random_between(-1, (float)level_count), 0);
+        trial = by_pixel(WER_OP_MIX_LEVELS, kind, &sampler);
         trial.rates[2] = WER_CONSTANT;
         check(&trial);
         free(sampler.levels[0].pixels);
+    }
+}
+
+static void quads_give_what_the_texture_does(void **state)
+{
+    (void)state;
+    for (int round = 0; round < 300; round++) {
+        const enum wer_format format = round % 2 ? WER_RGBA8 : WER_RG8;
+        struct wer_sampler sampler = random_sampler(wer_format_channels(format), false, 1 + random_below(6));
+        struct wer_cpu_storage storage = { .format = format, .pixels = sampler.levels[0].pixels };
+        const struct wer_target texture = { .size = { sampler.levels[0].size[0], sampler.levels[0].size[1] },
+                                            .format = format,
+                                            .storage = &storage };
+        assert_true(wer_use_quads(&texture, random_below(sampler.texel_bytes), &sampler));
+        fill_coordinates(&sampler);
+        const struct trial trial = by_pixel(WER_OP_SAMPLE_QUADS, WORD, &sampler);
+        check(&trial);
+        wer_arena_free(&storage.derived);
+        free(storage.pixels);
     }
 }
 
@@ -271,6 +312,7 @@ static void taps_are_added(void **state)
     for (int round = 0; round < 200 * set_count; round++) {
         struct wer_sampler sampler = random_sampler(1 << random_below(3), false, 1);
         fill_coordinates(&sampler);
+        locate(&sampler);
         float weight = random_between(-0.5f, 0.5f), zeros[WER_RUN] = { 0 };
         for (int n = 0; n < WER_RUN; n++)
             registers[0][WER_RUN + n] = word_of_float(weight);
@@ -289,8 +331,7 @@ static void taps_are_added(void **state)
         for (int n = 0; n < rows * WER_RUN; n++) {
             int16_t expected[4] = { 0 };
             for (int times = 0; times < 2; times++)
-                plain_tap(&sampler, float_of_word(registers[0][n % WER_RUN]),
-                          float_of_word(registers[1][n / WER_RUN]), weight, expected);
+                plain_tap(&sampler, registers[0][n % WER_RUN], registers[1][n / WER_RUN], weight, expected);
             for (int c = 0; c < sampler.texel_bytes; c++)
                 assert_int_equal((int16_t)(sums[c % 2 * WER_REGISTER + n] >> c / 2 * 16), expected[c]);
         }
@@ -326,26 +367,51 @@ static struct wer_sprite random_sprite(const uint32_t *quads, int side)
     return sprite;
 }
 
-static void sprites_are_shaded(void **state)
+enum { SPRITE_WIDTH = 300, SPRITE_HEIGHT = 12 };
+
+static void check_sprite(const struct wer_kernels *set, const struct wer_sprite *sprite, bool halves)
+{
+    static uint32_t planes[2][SPRITE_HEIGHT][SPRITE_WIDTH], before[2][SPRITE_HEIGHT][SPRITE_WIDTH];
+    int spans[SPRITE_HEIGHT][2] = { 0 }; // the first row is left alone
+    for (int y = 0; y < SPRITE_HEIGHT; y++) {
+        for (int side = 0; y > 0 && side < 2; side++)
+            spans[y][side] = random_below(SPRITE_WIDTH + 1);
+        for (int n = 0; n < 2 * SPRITE_WIDTH; n++)
+            before[n % 2][y][n / 2] = planes[n % 2][y][n / 2] = random_word();
+    }
+    const struct wer_sprite_rows rows = { .spans = spans + 1,
+                                          .top = 1,
+                                          .count = SPRITE_HEIGHT - 1,
+                                          .origin = { random_below(50), -random_below(50) },
+                                          .planes = { planes[0][0], halves ? planes[1][0] : NULL },
+                                          .stride = SPRITE_WIDTH,
+                                          .blend = random_below(WER_BLEND_PREMULTIPLIED + 1),
+                                          .alpha = random_below(WER_ALPHA_OVER + 1) };
+    set->draw_sprite(sprite, &rows);
+    for (int n = 0; n < SPRITE_HEIGHT * SPRITE_WIDTH; n++) {
+        const int x = n % SPRITE_WIDTH, y = n / SPRITE_WIDTH;
+        const bool drawn = x >= spans[y][0] && x < spans[y][1];
+        uint32_t colour[2], expected[2] = { before[0][y][x], before[1][y][x] };
+        plain_sprite(sprite, x - rows.origin[0], y - rows.origin[1], halves, colour);
+        if (drawn && halves)
+            plain_blend_halves(colour, expected, rows.blend, rows.alpha);
+        else if (drawn)
+            expected[0] = plain_blend_bytes(colour[0], expected[0], rows.blend, rows.alpha);
+        for (int pair = 0; pair < 2; pair++)
+            assert_true(is_same(halves ? HALVES : WORD, planes[pair][y][x], expected[pair]));
+    }
+}
+
+static void sprites_are_drawn(void **state)
 {
     (void)state;
-    enum { SIDE = 40, LONGEST = 300 };
+    enum { SIDE = 40 };
     static uint32_t quads[4 * SIDE * SIDE];
     for (int i = 0; i < WER_COUNT(quads); i++)
         quads[i] = random_word();
     for (int round = 0; round < 200 * set_count; round++) {
         const struct wer_sprite sprite = random_sprite(quads, SIDE);
-        const int at[2] = { random_below(50), random_below(50) }, count = 1 + random_below(LONGEST);
-        const bool halves = random_below(2);
-        uint32_t out[2][LONGEST + WER_WIDEST];
-        sets[round % set_count]->shade_sprite(&sprite, at, count,
-                                              (uint32_t *const[]){ out[0], halves ? out[1] : NULL });
-        for (int x = 0; x < count; x++) {
-            uint32_t expected[2];
-            plain_sprite(&sprite, at[0] + x, at[1], halves, expected);
-            for (int pair = 0; pair <= halves; pair++)
-                assert_int_equal(out[pair][x], expected[pair]);
-        }
+        check_sprite(sets[round % set_count], &sprite, random_below(3) == 0);
     }
 }
 
@@ -451,8 +517,9 @@ int main(void)
         cmocka_unit_test(approximations_are_close),
         cmocka_unit_test(tables_and_rows_are_spread),
         cmocka_unit_test(pictures_are_filtered),
+        cmocka_unit_test(quads_give_what_the_texture_does),
         cmocka_unit_test(taps_are_added),
-        cmocka_unit_test(sprites_are_shaded),
+        cmocka_unit_test(sprites_are_drawn),
         cmocka_unit_test(shadows_are_compared),
         cmocka_unit_test(rows_are_blended),
         cmocka_unit_test(planes_are_laid),
