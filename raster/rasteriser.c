@@ -123,7 +123,7 @@ static int64_t count_spared_pixels(const struct wer_task *task)
 {
     int64_t pixels = 0;
     if (task->wanted && task->map)
-        for (int i = 0; i < wer_tile_count(task->recipe.size); i++)
+        for (int i = task->map->first; i < task->map->end; i++)
             if (!task->wanted[i] && wer_mapped_tile(task->map, i)->action == WER_ACTION_SHADE)
                 pixels += WER_TILE * WER_TILE;
     if (task->recipe.kind != WER_TASK_DRAW || !task->patches)

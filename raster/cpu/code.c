@@ -57,20 +57,26 @@ static void resize_table(struct wer_code *code, int size)
         *find_entry(code, &code->nodes[i]) = i + 1;
 }
 
-static int append(struct wer_code *code, struct wer_code_node node)
+static inline int append(struct wer_code *code, const struct wer_code_node *node)
 {
     if (code->count == WER_MAX_NODES)
         return wer_code_refuse(code);
-    node.neighbours[0] = node.neighbours[1] = 0;
-    code->nodes[code->count] = node;
+    // Field by field, since a wide load of what has just been stored is slow.
+    code->nodes[code->count] =
+        (struct wer_code_node){ .data = node->data,
+                                .op = node->op,
+                                .in = { node->in[0], node->in[1], node->in[2], node->in[3] },
+                                .index = node->index,
+                                .rate = node->rate,
+                                .singular = node->singular };
     return code->count++;
 }
 
-static inline int intern(struct wer_code *code, struct wer_code_node node)
+static inline int intern(struct wer_code *code, const struct wer_code_node *node)
 {
     while (2 * code->count > code->table_size)
         resize_table(code, 2 * code->table_size);
-    int *entry = find_entry(code, &node);
+    int *entry = find_entry(code, node);
     if (*entry)
         return *entry - 1;
     const int value = append(code, node);
@@ -81,23 +87,32 @@ static inline int intern(struct wer_code *code, struct wer_code_node node)
 
 int wer_code_constant(struct wer_code *code, float number)
 {
-    return intern(code, (struct wer_code_node){ .op = WER_OP_CONSTANT, .number = number });
+    int32_t bits;
+    memcpy(&bits, &number, sizeof(bits));
+    return wer_code_integer(code, bits);
 }
 
 int wer_code_integer(struct wer_code *code, int32_t bits)
 {
-    return intern(code, (struct wer_code_node){ .op = WER_OP_CONSTANT, .index = bits });
+    if (bits == 0 && code->count > WER_ZERO) // most are
+        return WER_ZERO;
+    return intern(code, &(struct wer_code_node){ .op = WER_OP_CONSTANT, .index = bits });
 }
 
 int wer_code_input(struct wer_code *code, enum wer_rate rate, int index, int across, int down)
 {
-    return intern(code, (struct wer_code_node){
+    return intern(code, &(struct wer_code_node){
                             .op = WER_OP_INPUT, .in = { across, down }, .index = index, .rate = rate });
 }
 
 // The kernel itself does it, so a constant comes out as it would for a pixel.
 static int fold(struct wer_code *code, const struct wer_code_node *node)
 {
+    // These two are most of a matrix product, and the same in any set of kernels.
+    const float a = code->nodes[node->in[0]].number, b = code->nodes[node->in[1]].number;
+    if (node->op == WER_OP_ADD || node->op == WER_OP_MULTIPLY)
+        return wer_code_constant(code, node->op == WER_OP_ADD ? a + b : a * b);
+
     float bank[WER_OPERANDS][WER_RUN];
     struct wer_instruction instruction = { .data = node->data };
     for (int i = 0; i < WER_OPERANDS; i++) {
@@ -144,6 +159,24 @@ static int simplify_sum(struct wer_code *code, const struct wer_code_node *node,
     return wer_code_apply(code, a);
 }
 
+static bool is_operation(const struct wer_code *code, int value, enum wer_op op, int a, int b)
+{
+    const struct wer_code_node *node = &code->nodes[value];
+    return node->op == op && node->in[0] == a && node->in[1] == b;
+}
+
+// Of one value. Shaders multiply the two to raise a wave to a power, and that
+// power is mostly 1.
+static bool is_magnitude_and_sign(const struct wer_code *code, int magnitude, int sign)
+{
+    const int x = code->nodes[magnitude].in[0];
+    const struct wer_code_node *difference = &code->nodes[sign];
+    const bool is_sign = difference->op == WER_OP_SUBTRACT &&
+                         is_operation(code, difference->in[0], WER_OP_LESS, WER_ZERO, x) &&
+                         is_operation(code, difference->in[1], WER_OP_LESS, x, WER_ZERO);
+    return code->nodes[magnitude].op == WER_OP_ABS && is_sign;
+}
+
 static int simplify_product(struct wer_code *code, int first, int second)
 {
     struct wer_code_node a = code->nodes[first];
@@ -151,6 +184,8 @@ static int simplify_product(struct wer_code *code, int first, int second)
         return WER_ZERO;
     if (second == WER_ONE)
         return first;
+    if (is_magnitude_and_sign(code, first, second))
+        return a.in[0];
     if (is_scaled_byte(&a) && wer_code_is_constant(code, second)) {
         a.in[1] = WER_DO(code, MULTIPLY, a.in[1], second);
         return wer_code_apply(code, a);
@@ -197,6 +232,8 @@ static int simplify(struct wer_code *code, const struct wer_code_node *node)
         if (wer_code_is_constant(code, in[1]))
             return WER_DO(code, ADD, in[0], wer_code_constant(code, -code->nodes[in[1]].number));
         return WER_NONE;
+    case WER_OP_ABS:
+        return code->nodes[in[0]].op == WER_OP_ABS ? in[0] : WER_NONE;
     case WER_OP_DIVIDE:
         return in[1] == WER_ONE ? in[0] : WER_NONE;
     case WER_OP_SELECT:
@@ -223,20 +260,33 @@ static bool is_singular(const struct wer_code *code, const struct wer_code_node 
     return false;
 }
 
-int wer_code_apply(struct wer_code *code, struct wer_code_node node)
+static int apply(struct wer_code *code, struct wer_code_node *node)
 {
-    node.rate = WER_CONSTANT;
+    node->rate = WER_CONSTANT;
     for (int i = 0; i < WER_OPERANDS; i++)
-        node.rate |= code->nodes[node.in[i]].rate;
-    if (node.rate == WER_CONSTANT && node.op != WER_OP_SELECT)
-        return fold(code, &node);
-    const int simpler = simplify(code, &node);
+        node->rate |= code->nodes[node->in[i]].rate;
+    if (node->rate == WER_CONSTANT && node->op != WER_OP_SELECT)
+        return fold(code, node);
+    const int simpler = simplify(code, node);
     if (simpler != WER_NONE)
         return simpler;
-    if (node.op == WER_OP_MULTIPLY && wer_code_is_constant(code, node.in[0]))
-        node = (struct wer_code_node){ .op = node.op, .in = { node.in[1], node.in[0] }, .rate = node.rate };
-    node.singular = is_singular(code, &node);
+    if (node->op == WER_OP_MULTIPLY && wer_code_is_constant(code, node->in[0])) {
+        const int constant = node->in[0];
+        node->in[0] = node->in[1];
+        node->in[1] = constant;
+    }
+    node->singular = is_singular(code, node);
     return intern(code, node);
+}
+
+int wer_code_apply(struct wer_code *code, struct wer_code_node node)
+{
+    return apply(code, &node);
+}
+
+int wer_code_do(struct wer_code *code, enum wer_op op, int a, int b, int c, int d)
+{
+    return apply(code, &(struct wer_code_node){ .op = op, .in = { a, b, c, d } });
 }
 
 int wer_code_look_up(struct wer_code *code, const float *table, int count, int index)
@@ -336,7 +386,7 @@ int wer_code_open_loop(struct wer_code *code, int *carried, int count)
             struct wer_code_node node = { .op = WER_OP_VARIABLE, .rate = WER_BY_PIXEL };
             node.in[WER_VARIABLE_INITIAL] = i < count ? in_family(code, carried[i], family) : WER_ZERO;
             node.in[WER_VARIABLE_RUNNING] = first + family * size + count;
-            const int variable = append(code, node);
+            const int variable = append(code, &node);
             // A neighbour is its own neighbour, which is near enough for a derivative of a derivative.
             for (int axis = 0; axis < 2; axis++)
                 code->nodes[variable].neighbours[axis] = variable + (family == 0 ? (axis + 1) * size : 0) + 1;
@@ -344,7 +394,7 @@ int wer_code_open_loop(struct wer_code *code, int *carried, int count)
     }
     for (int i = 0; i < count; i++)
         carried[i] = first + i;
-    return append(code, (struct wer_code_node){ .op = WER_OP_LOOP, .index = FAMILIES * size });
+    return append(code, &(struct wer_code_node){ .op = WER_OP_LOOP, .index = FAMILIES * size });
 }
 
 // A copy made in a loop's body is not the same value as one made after it.
@@ -374,7 +424,7 @@ void wer_code_close_loop(struct wer_code *code, int loop, int *carried, int ente
             code->nodes[first + family * size + i].in[WER_VARIABLE_NEXT] = next;
         }
     }
-    append(code, (struct wer_code_node){ .op = WER_OP_REPEAT, .index = most_iterations });
+    append(code, &(struct wer_code_node){ .op = WER_OP_REPEAT, .index = most_iterations });
     for (int i = 0; i < size - 1; i++)
         carried[i] = copy(code, first + i, AFTER_LOOP);
 }

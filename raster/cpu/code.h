@@ -43,8 +43,11 @@ int wer_code_integer(struct wer_code *code, int32_t bits);
 int wer_code_input(struct wer_code *code, enum wer_rate rate, int index, int across, int down);
 
 int wer_code_apply(struct wer_code *code, struct wer_code_node node);
-#define WER_DO(code, operation, ...) \
-    wer_code_apply(code, (struct wer_code_node){ .op = WER_OP_##operation, .in = { __VA_ARGS__ } })
+
+// The same for a node with no data, which is quicker: nothing goes through memory. Operands may be left out.
+int wer_code_do(struct wer_code *code, enum wer_op op, int a, int b, int c, int d);
+#define WER_DO(code, operation, ...) WER_DO_PADDED(code, WER_OP_##operation, __VA_ARGS__, 0, 0, 0, 0)
+#define WER_DO_PADDED(code, op, a, b, c, d, ...) wer_code_do(code, op, a, b, c, d)
 
 // The entry of a table at `index`, which is a float and is clamped. The table must outlive the routine.
 int wer_code_look_up(struct wer_code *code, const float *table, int count, int index);

@@ -117,7 +117,7 @@ static bool next_run(const uint8_t *row, int width, int work, int rect[4])
 void wer_paint_strip(const struct wer_painting *painting, int strip, float *bank)
 {
     const int *size = painting->draw.task->recipe.size;
-    if (strip * WER_STRIP >= size[1])
+    if (strip * WER_STRIP < painting->top || strip * WER_STRIP >= painting->bottom)
         return;
     int rect[4] = { 0, strip * WER_STRIP, 0, WER_MIN((strip + 1) * WER_STRIP, size[1]) };
     const uint8_t *row = painting->work + rect[1] / WER_TILE * wer_tiles_along(size[0]);
@@ -160,22 +160,40 @@ static bool prepare_shading(struct wer_painter *painter, struct wer_painting *pa
     return wer_spans_prepare(&painter->scratch, draw);
 }
 
-// Returns all the kinds of work that there are.
-static int find_work(const struct wer_task *task, uint8_t *work, int *busy_tiles)
+static bool is_in_place(const struct wer_task *task)
 {
-    const struct wer_task *under = task->sources[WER_UNDER];
+    return task->sources[WER_UNDER] && task->sources[WER_UNDER]->target == task->target;
+}
+
+// The first tile that the task may change, and the one after the last.
+static void find_touched_tiles(const struct wer_task *task, int range[2])
+{
+    const bool is_bounded = task->wanted && task->map && is_in_place(task);
+    range[0] = is_bounded ? task->map->first : 0;
+    range[1] = is_bounded ? task->map->end : wer_tile_count(task->recipe.size);
+}
+
+// Returns all the kinds of work that there are.
+static int find_work(struct wer_painting *painting)
+{
+    const struct wer_task *task = painting->draw.task;
     const uint64_t *held = wer_storage_of(task->target)->tile_hashes;
-    int possible =
-        ((under ? under->target == task->target : task->recipe.hides_all) ? 0 : WER_WANT_BACKGROUND) |
-        (task->recipe.kind == WER_TASK_FILL ? 0 : WER_WANT_DRAWING);
-    int any = 0;
-    for (int i = 0, count = wer_tile_count(task->recipe.size); i < count; i++) {
-        work[i] = !task->wanted                               ? possible
-                  : held && held[i] == wer_tile_hash(task, i) ? 0
-                                                              : task->wanted[i] & possible;
-        any |= work[i];
-        *busy_tiles += work[i] != 0;
+    const bool has_background = task->sources[WER_UNDER] ? !is_in_place(task) : !task->recipe.hides_all;
+    const int possible = (has_background ? WER_WANT_BACKGROUND : 0) |
+                         (task->recipe.kind == WER_TASK_FILL ? 0 : WER_WANT_DRAWING);
+    int range[2], any = 0;
+    find_touched_tiles(task, range);
+    for (int i = range[0]; i < range[1]; i++) {
+        int work = task->wanted ? task->wanted[i] & possible : possible;
+        if (work && task->wanted && held && held[i] == wer_tile_hash(task, i))
+            work = 0;
+        painting->work[i] = work;
+        painting->busy_tiles += work != 0;
+        any |= work;
     }
+    const int columns = wer_tiles_along(task->recipe.size[0]);
+    painting->top = range[0] / columns * WER_TILE;
+    painting->bottom = WER_MIN((range[1] + columns - 1) / columns * WER_TILE, task->recipe.size[1]);
     return any;
 }
 
@@ -188,14 +206,16 @@ void wer_commit_painting(const struct wer_painting *painting)
         wer_storage_forget_tiles(storage);
         return;
     }
-    const int count = wer_tile_count(task->recipe.size);
     if (!storage->tile_hashes) {
-        storage->tile_hashes = malloc(count * sizeof(*storage->tile_hashes));
+        const size_t bytes = wer_tile_count(task->recipe.size) * sizeof(*storage->tile_hashes);
+        storage->tile_hashes = malloc(bytes);
         if (!storage->tile_hashes) // they only save work
             return;
-        memset(storage->tile_hashes, 0xff, count * sizeof(*storage->tile_hashes));
+        memset(storage->tile_hashes, 0xff, bytes);
     }
-    for (int i = 0; i < count; i++)
+    int range[2];
+    find_touched_tiles(task, range);
+    for (int i = range[0]; i < range[1]; i++)
         if (task->wanted[i])
             storage->tile_hashes[i] = wer_tile_hash(task, i);
 }
@@ -236,7 +256,7 @@ static bool set_up(struct wer_painter *painter, const struct wer_task *task, str
     else if (!task->sources[WER_UNDER])
         wer_pack_clear_colour(&painter->compiler, recipe, painting->clear);
 
-    if (!(find_work(task, painting->work, &painting->busy_tiles) & WER_WANT_DRAWING))
+    if (!(find_work(painting) & WER_WANT_DRAWING))
         return true;
     if (!prepare_shading(painter, painting))
         return false;

@@ -10,6 +10,7 @@ struct wer_painting {
     uint32_t clear[2];
     uint8_t *work; // for each tile: what is wanted, and is not there already
     int busy_tiles;
+    int top, bottom; // rows between which they lie
     int bank_floats;
     unsigned far_slots;   // a bit for each of which a strip may read other rows than its own
     unsigned early_slots; // and for each whose picture has been read already
@@ -23,5 +24,5 @@ const struct wer_painting *wer_prepare_painting(struct wer_painter *painter, con
 // Notes what the task's target will hold. Every strip must then be painted.
 void wer_commit_painting(const struct wer_painting *painting);
 
-// A strip below the picture is passed over.
+// The strip need not be within the picture.
 void wer_paint_strip(const struct wer_painting *painting, int strip, float *bank);

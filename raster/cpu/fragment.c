@@ -73,8 +73,23 @@ static int count_unchanged(struct wer_code *code, const int *values, int count, 
     return same;
 }
 
-static int pack_bytes(struct wer_code *code, const int colour[4])
+// Packing clamps, and makes 0 of a NaN, so a shader's own last clamp can go.
+static int without_clamp(const struct wer_code *code, int value)
 {
+    const struct wer_code_node *node = &code->nodes[value];
+    if (node->op == WER_OP_CLAMP && node->in[1] == WER_ZERO && node->in[2] == WER_ONE)
+        return without_clamp(code, node->in[0]);
+    for (int i = 0; node->op == WER_OP_MAX && i < 2; i++)
+        if (node->in[i] == WER_ZERO)
+            return without_clamp(code, node->in[!i]);
+    return value;
+}
+
+static int pack_bytes(struct wer_code *code, const int clamped[4])
+{
+    int colour[4];
+    for (int c = 0; c < 4; c++)
+        colour[c] = without_clamp(code, clamped[c]);
     int same = count_unchanged(code, colour, 4, WER_OP_BYTE0, NUMBER(1.0f / 255)),
         texel = code->nodes[colour[0]].in[0];
     return same == 4   ? texel

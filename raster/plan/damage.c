@@ -68,17 +68,35 @@ static uint64_t hash_tile(const struct wer_task *task, int index)
     return tile->hides ? hash : mix(hash, hash_background(task, index));
 }
 
+static bool hash_mapped_tiles(struct wer_arena *arena, struct wer_task *task)
+{
+    const int count = wer_tile_count(task->recipe.size);
+    task->tile_hashes = WER_NEW(arena, uint64_t, count);
+    if (!task->tile_hashes)
+        return false;
+    const struct wer_task *under = task->sources[WER_UNDER];
+    if (under && under->tile_hashes) {
+        memcpy(task->tile_hashes, under->tile_hashes, count * sizeof(*task->tile_hashes));
+    } else {
+        const uint64_t everywhere = hash_background(task, 0);
+        for (int i = 0; i < count; i++)
+            task->tile_hashes[i] = everywhere;
+    }
+    for (int i = task->map->first; i < task->map->end; i++)
+        if (task->map->tiles[i])
+            task->tile_hashes[i] = hash_tile(task, i);
+    return true;
+}
+
 static bool hash_tiles(struct wer_graph *graph, struct wer_executor *executor)
 {
     for (struct wer_task *task = graph->first; task; task = task->next) {
         if (!is_made_now(task))
             continue;
-        int count = wer_tile_count(task->recipe.size);
-        if (!wer_map_tiles(&graph->arena, executor, task) ||
-            (task->map && !(task->tile_hashes = WER_NEW(&graph->arena, uint64_t, count))))
+        if (!wer_map_tiles(&graph->arena, executor, task))
             return false;
-        for (int i = 0; task->map && i < count; i++)
-            task->tile_hashes[i] = hash_tile(task, i);
+        if (task->map && !hash_mapped_tiles(&graph->arena, task))
+            return false;
     }
     return true;
 }
@@ -92,32 +110,43 @@ static void want_reach(struct wer_task *source, const uint16_t reach[4])
         memset(source->wanted + row * columns + reach[0], WER_WANT_TILE, reach[2] - reach[0]);
 }
 
-static void want_tile(struct wer_task *task, int index)
+static void want_mapped_tile(struct wer_task *task, int index)
 {
-    const struct wer_tile *tile = wer_mapped_tile(task->map, index);
-    struct wer_task *under = task->sources[WER_UNDER];
-    bool draws = draws_on(task, tile);
+    const struct wer_tile *tile = task->map->tiles[index];
+    const bool draws = draws_on(task, tile);
     task->wanted[index] =
         WER_WANT_TILE | (draws ? WER_WANT_DRAWING : 0) | (tile->hides ? 0 : WER_WANT_BACKGROUND);
-    if (is_made_now(under) && !tile->hides)
-        under->wanted[index] = WER_WANT_TILE;
     for (int slot = 0; draws && slot < WER_SLOTS; slot++)
         if (is_made_now(task->sources[slot]))
             want_reach(task->sources[slot], tile->reach[slot]);
 }
 
-// Anything may be drawn from anywhere, but only on the tiles that are wanted.
-static void want_unmapped(struct wer_task *task, int index)
+// Says what must be done on each tile that is wanted of a task, and asks its sources for what that reads.
+// With no map, anything may be drawn from anywhere.
+static void want_sources(struct wer_task *task)
 {
-    task->wanted[index] = WER_WANT_TILE | WER_WANT_DRAWING | WER_WANT_BACKGROUND;
-    for (int i = 0; i < WER_SOURCES; i++) {
-        if (!is_made_now(task->sources[i]))
-            continue;
-        if (i == WER_UNDER)
-            task->sources[i]->wanted[index] = WER_WANT_TILE;
-        else
-            task->sources[i]->wholly_wanted = true;
+    const int count = wer_tile_count(task->recipe.size);
+    const uint8_t work = WER_WANT_TILE | WER_WANT_BACKGROUND | (task->map ? 0 : WER_WANT_DRAWING);
+    uint8_t *wanted = task->wanted;
+    const uint8_t wholly = task->wholly_wanted;
+    uint8_t any = 0;
+    for (int i = 0; i < count; i++) {
+        wanted[i] = wanted[i] | wholly ? work : 0;
+        any |= wanted[i];
     }
+
+    for (int slot = 0; any && !task->map && slot < WER_SLOTS; slot++)
+        if (is_made_now(task->sources[slot]))
+            task->sources[slot]->wholly_wanted = true;
+    for (int i = task->map ? task->map->first : 0; task->map && i < task->map->end; i++)
+        if (wanted[i] && task->map->tiles[i])
+            want_mapped_tile(task, i);
+
+    if (!is_made_now(task->sources[WER_UNDER]))
+        return;
+    uint8_t *under = task->sources[WER_UNDER]->wanted;
+    for (int i = 0; i < count; i++)
+        under[i] |= wanted[i] & WER_WANT_BACKGROUND;
 }
 
 // `changed` says which of the output's tiles are wanted, or is NULL for all.
@@ -135,9 +164,8 @@ static bool want_tiles(struct wer_graph *graph, const bool *changed)
         graph->output->wanted[i] = !changed || changed[i];
 
     for (struct wer_task *task = graph->last; task; task = task->previous)
-        for (int i = 0, count = task->wanted ? wer_tile_count(task->recipe.size) : 0; i < count; i++)
-            if (task->wholly_wanted || task->wanted[i])
-                (task->map ? want_tile : want_unmapped)(task, i);
+        if (task->wanted)
+            want_sources(task);
     return true;
 }
 

@@ -143,6 +143,7 @@ struct wer_tile {
 struct wer_tile_map {
     int columns, rows;
     const struct wer_tile **tiles; // NULL for each that it does not touch
+    int first, end;                // the others' indices lie between these
 
     uint64_t hash; // of all that it rests on
     bool loose;
@@ -152,6 +153,13 @@ static inline const struct wer_tile *wer_mapped_tile(const struct wer_tile_map *
 {
     static const struct wer_tile untouched = { .action = WER_ACTION_SKIP };
     return map->tiles[index] ? map->tiles[index] : &untouched;
+}
+
+static inline void wer_map_tile(struct wer_tile_map *map, int index, const struct wer_tile *tile)
+{
+    map->first = map->end > 0 ? WER_MIN(map->first, index) : index;
+    map->end = WER_MAX(map->end, index + 1);
+    map->tiles[index] = tile;
 }
 
 // What must be done on a tile in this frame.
@@ -190,8 +198,8 @@ struct wer_task {
 
     uint64_t hash, own_hash; // of its picture; of all but its sources
     int readers;
-    bool runs; // it must be drawn in this frame
-    bool keep; // for later frames
+    bool runs;              // it must be drawn in this frame
+    bool keep;              // for later frames
     bool takes_last_output; // for its target, whose other tiles are still right
     struct wer_target *target;
 };

@@ -19,7 +19,7 @@ static void map_stretch(struct wer_arena *arena, const struct wer_task *task, st
     struct wer_tile *tiles = WER_NEW(arena, struct wer_tile, (size_t)map->columns * map->rows);
     for (int i = 0; tiles && i < map->columns * map->rows; i++) {
         const int at[2] = { i % map->columns, i / map->columns };
-        map->tiles[i] = &tiles[i];
+        wer_map_tile(map, i, &tiles[i]);
         tiles[i].action = WER_ACTION_SHADE;
         for (int axis = 0; axis < 2; axis++) {
             int64_t span = (int64_t)WER_TILE * from[axis];
@@ -43,7 +43,7 @@ static void map_shapes(struct wer_arena *arena, const struct wer_task *task, str
         const int *rect = task->coverage->rects[i];
         for (int row = rect[1] / WER_TILE; row * WER_TILE < rect[3]; row++)
             for (int column = rect[0] / WER_TILE; column * WER_TILE < rect[2]; column++)
-                map->tiles[row * map->columns + column] = drawn;
+                wer_map_tile(map, row * map->columns + column, drawn);
     }
 }
 
@@ -83,8 +83,9 @@ static void map_quad(struct wer_arena *arena, struct wer_task *task, struct wer_
     for (int row = bounds[1] / WER_TILE; patches && row * WER_TILE < bounds[3]; row++) {
         for (int column = bounds[0] / WER_TILE; column * WER_TILE < bounds[2]; column++) {
             struct wer_tile *tile = WER_NEW(arena, struct wer_tile, 1);
-            if (!(map->tiles[row * map->columns + column] = tile))
+            if (!tile)
                 return;
+            wer_map_tile(map, row * map->columns + column, tile);
             *tile = gather_cells(task, column, row);
             struct wer_patch patch = { .action = tile->action };
             wer_intersect(

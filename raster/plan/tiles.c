@@ -154,11 +154,13 @@ static bool prove_tiles(struct wer_arena *arena, const struct wer_task *task, st
         ranges ? WER_NEW(arena, const struct wer_tile *, (size_t)ranges->columns * ranges->rows) : NULL;
     if (!mapped)
         return false;
-    *proof = (struct proof){ .holds = !loose,
-                             .map = { ranges->columns, ranges->rows, mapped, .loose = loose },
-                             .opaque = true,
-                             .covers = prover && prover->covers,
-                             .ranges = wer_format_channels(recipe->format) == 4 ? ranges : NULL };
+    *proof = (struct proof){
+        .holds = !loose,
+        .map = { .columns = ranges->columns, .rows = ranges->rows, .tiles = mapped, .loose = loose },
+        .opaque = true,
+        .covers = prover && prover->covers,
+        .ranges = wer_format_channels(recipe->format) == 4 ? ranges : NULL
+    };
     for (int axis = 0; prover && prover->on_grid && axis < 2; axis++)
         proof->patches.origin[axis] = (int)lround(prover->start[axis]);
 
@@ -169,8 +171,10 @@ static bool prove_tiles(struct wer_arena *arena, const struct wer_task *task, st
         struct tile tile = { .action = WER_ACTION_SKIP };
         struct wer_tile *found = NULL;
         if (wer_intersect(square, rect, tile.rect)) {
-            if (!(mapped[index] = found = WER_NEW(arena, struct wer_tile, 1)))
+            found = WER_NEW(arena, struct wer_tile, 1);
+            if (!found)
                 return false;
+            wer_map_tile(&proof->map, index, found);
             if (prover)
                 judge_draw(task, wer_prove_tile(prover, tile.rect), &tile);
             else
