@@ -44,38 +44,33 @@ bool wer_held_frame_alloc(struct wer_held_frame *frame, struct wer_error *err)
     return true;
 }
 
-// Copies a part of a row, and marks the blocks in which that makes a difference. It is inlined so that
-// `block_size` is a constant.
-static inline __attribute__((always_inline)) void merge(uint8_t *held, const uint8_t *fresh, size_t size,
-                                                        size_t block_size, uint8_t *changed)
+// For each byte of a run in each plane, the bits that have changed in any row of one row of blocks.
+typedef uint8_t differences[3][4 * LONGEST_RUN];
+
+WER_VECTORISED static void merge(uint8_t *restrict held, const uint8_t *restrict fresh, size_t size,
+                                 uint8_t *restrict changed_bits)
 {
-    size_t whole = size / block_size;
-    for (size_t block = 0; block < whole; block++) {
-        if (!changed[block] && memcmp(held + block * block_size, fresh + block * block_size, block_size) != 0)
-            changed[block] = 1;
+    for (size_t i = 0; i < size; i++) {
+        changed_bits[i] |= held[i] ^ fresh[i];
+        held[i] = fresh[i];
     }
-    size_t done = whole * block_size;
-    if (done < size && !changed[whole] && memcmp(held + done, fresh + done, size - done) != 0)
-        changed[whole] = 1;
-    memcpy(held, fresh, size);
 }
 
 // Takes `width` pixels of the row `y`, from `left` on.
-static void take_row(const struct update *update, int left, int width, int y)
+static void take_row(const struct update *update, int left, int width, int y, differences changed_bits)
 {
     struct wer_held_frame *frame = update->frame;
     size_t picture_stride = (size_t)frame->width * 4;
     const uint8_t *row = update->picture->pixels + y * picture_stride + (size_t)left * 4;
     uint8_t *held = frame->planes[0] + (size_t)y * frame->strides[0];
-    uint8_t *changed = frame->changed + (size_t)(y / WER_BLOCK) * frame->columns + left / WER_BLOCK;
     if (!frame->is_yuv) {
-        merge(held + (size_t)left * 4, row, (size_t)width * 4, (size_t)WER_BLOCK * 4, changed);
+        merge(held + (size_t)left * 4, row, (size_t)width * 4, changed_bits[0]);
         return;
     }
 
     uint8_t luma[LONGEST_RUN];
     wer_yuv_luma(&wer_bt709, row, width, luma);
-    merge(held + left, luma, width, WER_BLOCK, changed);
+    merge(held + left, luma, width, changed_bits[0]);
     if (y % 2)
         return;
     uint8_t chroma[2][LONGEST_RUN / 2];
@@ -83,8 +78,37 @@ static void take_row(const struct update *update, int left, int width, int y)
     wer_yuv_chroma(&wer_bt709, row, below, width, chroma[0], chroma[1]);
     for (int i = 0; i < 2; i++) {
         held = frame->planes[1 + i] + (size_t)(y / 2) * frame->strides[1 + i];
-        merge(held + left / 2, chroma[i], parts_of(width, 2), WER_BLOCK / 2, changed);
+        merge(held + left / 2, chroma[i], parts_of(width, 2), changed_bits[1 + i]);
     }
+}
+
+static bool has_any_bit(const uint8_t *bytes, int count)
+{
+    uint64_t any = 0;
+    for (int i = 0; i < count; i += sizeof(any)) {
+        uint64_t word;
+        memcpy(&word, bytes + i, sizeof(word));
+        any |= word;
+    }
+    return any != 0;
+}
+
+// Takes a run of one row of blocks, and marks those that change.
+static void take_blocks(const struct update *update, int left, int width, int top)
+{
+    struct wer_held_frame *frame = update->frame;
+    const int blocks = parts_of(width, WER_BLOCK), planes = frame->is_yuv ? 3 : 1;
+    const int block_bytes[3] = { frame->is_yuv ? WER_BLOCK : 4 * WER_BLOCK, WER_BLOCK / 2, WER_BLOCK / 2 };
+    differences changed_bits;
+    for (int i = 0; i < planes; i++)
+        memset(changed_bits[i], 0, (size_t)blocks * block_bytes[i]);
+    for (int y = top; y < WER_MIN(top + WER_BLOCK, frame->height); y++)
+        take_row(update, left, width, y, changed_bits);
+
+    uint8_t *changed = frame->changed + (size_t)(top / WER_BLOCK) * frame->columns + left / WER_BLOCK;
+    for (int i = 0; frame->number > 0 && i < planes; i++)
+        for (int block = 0; block < blocks; block++)
+            changed[block] |= has_any_bit(changed_bits[i] + block * block_bytes[i], block_bytes[i]);
 }
 
 static bool may_have_changed(const struct update *update, int x, int tile_row)
@@ -107,8 +131,8 @@ static void take_row_of_tiles(void *user, int tile_row, int worker)
             left += WER_PICTURE_TILE;
             continue;
         }
-        for (int y = top; y < bottom; y++)
-            take_row(update, left, WER_MIN(right, width) - left, y);
+        for (int y = top; y < bottom; y += WER_BLOCK)
+            take_blocks(update, left, WER_MIN(right, width) - left, y);
         left = right;
     }
 }
