@@ -61,7 +61,9 @@ const struct option_row clip_options[] = {
 const struct option_row scene_options[] = {
     OPTION("size", "WxH|N|native", TIMED, SIZE, render, "N is the longer side (1920; 640 for GIF and WebP)"),
     OPTION("fit", "cover|contain|stretch", PICTURE, CHOICE, render.fit, "when the shapes differ (cover)"),
-    OPTION("focus", "X,Y|layer:NAME", TIMED, FOCUS, render.focus,
+    OPTION("focus", "X,Y|layer:NAME|auto", ENCODERS, CLIP_FOCUS, render.focus,
+           "what a crop or a zoom keeps: a point, 0 to 1 from the top left, a layer, or detail (0.5,0.5)"),
+    OPTION("focus", "X,Y|layer:NAME", COMMAND_TRACE, FOCUS, render.focus,
            "what a crop or a zoom keeps: a point, 0 to 1 from the top left, or a layer (0.5,0.5)"),
     OPTION("focus", "X,Y", COMMAND_REGRESS | ONE_GOLDEN, POINT, render.focus,
            "the point that a crop keeps, 0 to 1 from the top left (0.5,0.5)"),

@@ -37,6 +37,7 @@ static const struct preset {
         { "duration", "2..4" },
         { "fps", "20" },
         { "size", "256x256" },
+        { "focus", "auto" },
         { "max-size", "990k" },
         { "start", "auto" },
         { "audio", "demo" } } },
@@ -101,6 +102,8 @@ static bool is_overridden(const struct request *user, size_t field)
         return !(kinds & (1u << WER_OUTPUT_VIDEO | 1u << WER_OUTPUT_ANIMATION));
     if (field == AT(render.start)) // each of these is timed from scene time 0
         return user->scene.shot || (plays_a_file(user) && !user->clip.audio_start_given);
+    if (field == AT(render.focus)) // a shot's pans set out from the middle
+        return user->scene.shot != NULL;
     if (field == AT(clip.mute))
         return plays_a_file(user);
     return false;

@@ -152,6 +152,10 @@ struct wer_clip clip_of(const struct request *request)
         clip.opts.auto_start = true;
         clip.render.start = 0;
     }
+    if (isnan(clip.render.focus[0])) {
+        clip.opts.auto_focus = true;
+        clip.render.focus[0] = clip.render.focus[1] = 0.5f;
+    }
     if (clip.scene.audio && is_built_in_audio(clip.scene.audio)) {
         clip.render.demo_audio = strcmp(clip.scene.audio, "demo") == 0;
         clip.scene.audio = NULL;

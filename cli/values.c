@@ -198,15 +198,29 @@ static bool parse_point(struct value value)
     return true;
 }
 
+static struct wer_render_opts *render_opts_of_focus(struct value value)
+{
+    return (void *)((char *)value.field - offsetof(struct wer_render_opts, focus));
+}
+
 static bool parse_focus(struct value value)
 {
     static const char prefix[] = "layer:";
-    struct wer_render_opts *opts = (void *)((char *)value.field - offsetof(struct wer_render_opts, focus));
+    struct wer_render_opts *opts = render_opts_of_focus(value);
     opts->focus_layer = NULL;
     if (strncmp(value.text, prefix, strlen(prefix)) != 0)
         return parse_point(value);
     opts->focus_layer = value.text + strlen(prefix);
     return opts->focus_layer[0] != '\0';
+}
+
+static bool parse_clip_focus(struct value value)
+{
+    if (strcasecmp(value.text, "auto") != 0)
+        return parse_focus(value);
+    render_opts_of_focus(value)->focus_layer = NULL;
+    *(float *)value.field = NAN;
+    return true;
 }
 
 static bool parse_zoom(struct value value)
@@ -418,6 +432,7 @@ static const struct {
     [SCREEN] = { parse_screen, "a size such as 2560x1440" },
     [POINT] = { parse_point, "two numbers from 0 to 1, such as 0.5,0.25" },
     [FOCUS] = { parse_focus, "two numbers from 0 to 1, such as 0.5,0.25, or layer:NAME" },
+    [CLIP_FOCUS] = { parse_clip_focus, "two numbers from 0 to 1, such as 0.5,0.25, layer:NAME or auto" },
     [ZOOM] = { parse_zoom, "a number from 1 to 100" },
     [BACKGROUND] = { parse_background, "transparent, black, white or a colour such as '#ff8800'" },
     [CLOCK] = { parse_clock, "a time such as 2025-06-01T10:09:30, or now" },

@@ -28,6 +28,7 @@ enum value_kind {
     SCREEN,     // int[2]
     POINT,      // float[2]
     FOCUS,      // the `focus` of a struct wer_render_opts; "layer:NAME" fills its `focus_layer`
+    CLIP_FOCUS, // the same, or "auto", which makes its first number NAN
     ZOOM,       // double, from 1
     BACKGROUND, // struct wer_background
     CLOCK,      // int64_t

@@ -1,5 +1,6 @@
 #include "clip/plan.h"
 
+#include "clip/auto_focus.h"
 #include "clip/opening.h"
 #include "clip/renderer.h"
 #include "core/base/limits.h"
@@ -96,13 +97,16 @@ static bool settle_start(struct planner *p, struct wer_error *err)
     bool has_own_timing = scene->shot || scene->track || scene->wallpaper.seconds > 0;
     bool is_ours = p->opts->auto_start || !p->opts->start_given;
     p->plan->seeks_calm = p->opts->loop && is_ours && !has_own_timing;
-    if (p->opts->auto_start) {
-        if (isnan(p->subject->opening) && !wer_find_opening(p->scene, p->render, &p->subject->opening, err))
-            return false;
-        p->render->start = p->subject->opening;
-    } else if (is_ours && (p->format->kind == WER_OUTPUT_STILL || p->plan->seeks_calm)) {
+    bool skips_opening = p->opts->auto_start || p->plan->seeks_calm; // a loop would cross-fade with it
+    double *opening = &p->subject->opening;
+    if (skips_opening && isnan(*opening) && !wer_find_opening(p->scene, p->render, opening, err))
+        return false;
+    if (p->opts->auto_start)
+        p->render->start = *opening;
+    else if (p->plan->seeks_calm)
+        p->render->start = fmax(*opening, LATE_START);
+    else if (is_ours && p->format->kind == WER_OUTPUT_STILL)
         p->render->start = LATE_START;
-    }
     return true;
 }
 
@@ -264,6 +268,8 @@ bool wer_plan_clip(struct wer_subject *subject, const struct wer_clip *clip, str
         return false;
     settle_rate(&p);
     if (!settle_size(&p, err) || !settle_start(&p, err) || !settle_track(&p, err) || !settle_length(&p, err))
+        return false;
+    if (clip->opts.auto_focus && !wer_choose_focus(p.scene, p.render, err))
         return false;
     settle_sound(&p);
     return true;

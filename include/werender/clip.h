@@ -36,6 +36,7 @@ struct wer_clip_opts {
     bool duration_suggested, fps_suggested, size_suggested;
 
     bool no_seam_note; // saves decoding a loop to measure its seam, and finding what is cross-faded
+    bool auto_focus;   // a crop goes to where the picture has far more detail than in its middle
 };
 
 struct wer_clip_progress {
