@@ -1,6 +1,7 @@
 #include "golden/culprit.h"
 
 #include "golden/align.h"
+#include "golden/mirrors.h"
 #include "golden/signature.h"
 
 #include <math.h>
@@ -71,15 +72,23 @@ static bool add_to_layer(struct wer_arena *arena, layer_list *layers, const stru
     return WER_APPEND(arena, layers, layer);
 }
 
-static bool read_layers(struct wer_arena *arena, const cJSON *frame, layer_list *layers)
+static bool group_by_layer(struct wer_arena *arena, const wer_signatures *parts, layer_list *layers)
 {
-    wer_signatures parts = { 0 };
-    if (!wer_read_signatures(arena, frame, &parts))
-        return false;
-    for (int i = 0; i < parts.count; i++)
-        if (!add_to_layer(arena, layers, &parts.items[i]))
+    for (int i = 0; i < parts->count; i++)
+        if (!add_to_layer(arena, layers, &parts->items[i]))
             return false;
     return true;
+}
+
+static bool read_layers(struct search *search, struct wer_frame_pair frames)
+{
+    struct wer_arena *arena = search->arena;
+    wer_signatures was = { 0 }, is = { 0 };
+    if (!wer_read_signatures(arena, frames.golden, &was) || !wer_read_signatures(arena, frames.now, &is))
+        return false;
+    if (!wer_discount_mirrors(arena, &was, &is))
+        return false;
+    return group_by_layer(arena, &was, &search->was) && group_by_layer(arena, &is, &search->is);
 }
 
 static struct wer_identity identity_of(const struct wer_signature *part)
@@ -152,10 +161,15 @@ static bool align_all(struct search *search)
     return !arena->failed;
 }
 
-// A part that never shows on grey may draw nothing, or be grey itself. Only its target can tell.
+// Such a part may draw nothing, or be grey itself. It is blamed if it was edited and its target differs.
+static bool never_shows_on_grey(const struct wer_signature *was, const struct wer_signature *is)
+{
+    return was->is_unseen && is->is_unseen;
+}
+
 static bool has_alone(const struct wer_signature *was, const struct wer_signature *is)
 {
-    if (was->is_unseen && is->is_unseen)
+    if (never_shows_on_grey(was, is))
         return false;
     return was->alone.width > 0 && is->alone.width > 0;
 }
@@ -250,10 +264,14 @@ static bool inherits_change(const struct search *search, const struct layer_pair
 static bool draws_differently(const struct search *search, const struct layer_pair *pair,
                               struct wer_aligned aligned)
 {
+    const struct wer_signature *was = &pair->was->parts.items[aligned.was];
+    const struct wer_signature *is = &pair->is->parts.items[aligned.is];
+    if (never_shows_on_grey(was, is))
+        return false;
     double distance = distance_of(pair, aligned);
     if (!isnan(distance))
         return distance > search->noise;
-    if (has_alone(&pair->was->parts.items[aligned.was], &pair->is->parts.items[aligned.is]))
+    if (has_alone(was, is))
         return !pair->is_rearranged;
     return !search->is_rearranged;
 }
@@ -326,7 +344,7 @@ static void examine_layer(struct search *search, struct wer_aligned aligned, con
 void wer_find_culprits(struct wer_arena *arena, struct wer_frame_pair frames, wer_culprits *culprits)
 {
     struct search search = { .arena = arena, .culprits = culprits };
-    if (!read_layers(arena, frames.golden, &search.was) || !read_layers(arena, frames.now, &search.is))
+    if (!read_layers(&search, frames))
         return;
     bool both_are_signed = search.was.count > 0 && wer_json_get(frames.now, "parts");
     if (!both_are_signed || !align_all(&search))

@@ -11,6 +11,7 @@
 #define STEPS_A_LEVEL 64.0
 
 enum { SUMS = WER_SKETCH_SUMS, DIGITS = 4, LANES = 32, SIGNS = 8192, RUN = SIGNS / 2 };
+enum { MOST_DRAWS = 1 << 20 }; // of a part, so that those of a frame can be summed
 
 struct wer_signer {
     struct wer_arena *arena;
@@ -24,6 +25,7 @@ struct wer_signer {
     struct {
         struct wer_sketch alone; // the sum of those that were drawn alone
         bool ends_alone, mixes, shows_alone;
+        int scene_draws;
     } passes;
 };
 
@@ -130,6 +132,7 @@ static bool see_draw(void *user, const struct wer_seen_pass *pass, struct wer_er
     for (size_t i = 0; i < pass->sources.count; i++)
         if (!is_same_layer(pass->label, pass->sources.items[i]))
             signer->passes.mixes = true;
+    signer->passes.scene_draws += !pass->of_layer;
     signer->passes.ends_alone = pass->alone.pixels != NULL;
     if (!pass->alone.pixels)
         return true;
@@ -169,9 +172,10 @@ static bool see_part(void *user, const struct wer_seen_pass *pass, struct wer_er
     int number = wer_number_of_label(arena, &signer->numbers, pass->label);
     const struct wer_part *part = wer_find_part(signer->parts, pass->label, number);
     bool is_unseen = signer->passes.ends_alone && !signer->passes.shows_alone;
-    char facts[32];
-    snprintf(facts, sizeof(facts), "%08x %08x %s%s", part ? part->layer_settings : 0,
-             part ? part->settings : 0, signer->passes.mixes ? "mixes" : "apart", is_unseen ? " unseen" : "");
+    char facts[48];
+    snprintf(facts, sizeof(facts), "%08x %08x %s %d%s", part ? part->layer_settings : 0,
+             part ? part->settings : 0, signer->passes.mixes ? "mixes" : "apart", signer->passes.scene_draws,
+             is_unseen ? " unseen" : "");
     const struct wer_sketch *alone = signer->passes.ends_alone ? &signer->passes.alone : &target;
     wer_put_text(arena, signer->alone, name, spell_sketch(arena, alone, facts));
     memset(&signer->passes, 0, sizeof(signer->passes));
@@ -225,6 +229,8 @@ bool wer_read_signatures(struct wer_arena *arena, const cJSON *frame, wer_signat
         signature.layer_settings = (uint32_t)strtoul(rest, &end, 16);
         signature.settings = (uint32_t)strtoul(end, &end, 16);
         signature.mixes = wer_starts_with(end, " mixes");
+        const char *count = end + strcspn(end, "0123456789");
+        signature.scene_draws = (int)WER_MIN(strtol(count, NULL, 10), MOST_DRAWS);
         signature.is_unseen = wer_ends_with(end, " unseen");
         if (!signature.label || !WER_APPEND(arena, signatures, signature))
             return false;

@@ -8,11 +8,11 @@
 // A frame of a manifest has two for each part, in the order of drawing:
 //
 //     "parts": {LABEL: "SKETCH WxH buffer|scene"}             its target, with all that lay there before
-//     "alone": {LABEL: "SKETCH WxH LAYER OWN mixes|apart"}    what it draws by itself, over a flat grey
+//     "alone": {LABEL: "SKETCH WxH LAYER OWN mixes|apart N"}  what it draws by itself, over a flat grey
 //
 // LAYER and OWN are hashes of the layer's and the part's settings, or zeros. A part "mixes" if it reads the
-// pictures of other layers. The word "unseen" follows if it leaves the grey as it was. The first goldens have
-// no "alone".
+// pictures of other layers. N counts its draws on the scene, and the word "unseen" follows if it leaves the
+// grey as it was. The first goldens have no "alone".
 #pragma once
 
 #include "batch/json_out.h"
@@ -45,6 +45,7 @@ struct wer_signature {
     const char *label; // that, less the number that a repeated label gets
     struct wer_sketch target, alone;
     bool on_scene, mixes, is_unseen;
+    int scene_draws;                   // in reflections and shadows too; 0 if it is not known
     uint32_t layer_settings, settings; // 0 if they are not known
 };
 
