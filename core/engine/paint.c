@@ -255,6 +255,15 @@ void wer_paint_apply(const struct wer_paint *paint, struct wer_pass *pass)
     }
 }
 
+struct wer_pass wer_paint_from_output(const struct wer_paint *paint, struct wer_frame *frame,
+                                      const struct wer_surface *surface, const char *label)
+{
+    struct wer_pass pass = wer_pass_filling(wer_frame_add_surface(frame, surface), label);
+    wer_paint_apply(paint, &pass);
+    pass.inputs[0] = (struct wer_input){ .surface = frame->output, .sampling = { .nearest = true } };
+    return pass;
+}
+
 bool wer_paint_reads(const struct wer_paint *paint, const char *target)
 {
     for (int slot = 0; slot < WER_SLOTS; slot++)

@@ -27,6 +27,11 @@ bool wer_paint_load_own(struct wer_engine *engine, const char *shader, const cha
 // Gives the pass the paint's shader, constants as they are now, and textures.
 void wer_paint_apply(const struct wer_paint *paint, struct wer_pass *pass);
 
+// A draw that fills a new surface, and reads the frame's output, unfiltered, in slot 0. The caller adds it to
+// the frame. Its target is WER_NONE if memory runs out.
+struct wer_pass wer_paint_from_output(const struct wer_paint *paint, struct wer_frame *frame,
+                                      const struct wer_surface *surface, const char *label);
+
 bool wer_paint_reads(const struct wer_paint *paint, const char *target);
 
 // Whether the scene is drawn into float buffers.

@@ -70,9 +70,7 @@ static bool draw(struct wer_engine *engine, void *state, struct wer_error *err)
     struct wer_surface filtered = frame->surfaces.items[frame->output];
     filtered.history = NULL;
     filtered.format = WER_RGBA8;
-    struct wer_pass pass = wer_pass_filling(wer_frame_add_surface(frame, &filtered), "colour filter");
-    wer_paint_apply(paint, &pass);
-    pass.inputs[0] = (struct wer_input){ .surface = frame->output, .sampling = { .nearest = true } };
+    struct wer_pass pass = wer_paint_from_output(paint, frame, &filtered, "colour filter");
     pass.inputs[1].texture = table;
     const float share = wer_builtin_number(scene, "wcc_amt") / 100;
     wer_frame_add_value(frame, &pass.layer_values, "g_Adjustment", adjustment.raw, 4, false);

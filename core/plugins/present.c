@@ -58,11 +58,9 @@ static bool set_between_bars(struct wer_engine *engine, struct wer_paint *copy, 
     if (!copy->shader && !wer_paint_load_own(engine, "werender/land", NULL, 0, copy, err))
         return false;
 
-    struct wer_pass pass = wer_pass_filling(wer_frame_add_surface(frame, &output), "output");
+    struct wer_pass pass = wer_paint_from_output(copy, frame, &output, "output");
     if (pass.target == WER_NONE)
         return wer_fail_memory(err);
-    wer_paint_apply(copy, &pass);
-    pass.inputs[0] = (struct wer_input){ .surface = frame->output, .sampling = { .nearest = true } };
     pass.alpha = WER_ALPHA_KEEP;
     for (int corner = 0; corner < 4; corner++) {
         for (int axis = 0; axis < 2; axis++) {

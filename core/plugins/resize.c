@@ -24,11 +24,9 @@ static bool add_step(struct wer_engine *engine, struct wer_resizer *resizer, con
     const struct wer_surface target = {
         .size = { size[0], size[1] }, .format = WER_RGBA8, .placement = WER_NONE, .clear = { 0, 0, 0, 1 }
     };
-    struct wer_pass pass = wer_pass_filling(wer_frame_add_surface(frame, &target), "resize");
+    struct wer_pass pass = wer_paint_from_output(paint, frame, &target, "resize");
     if (pass.target == WER_NONE)
         return wer_fail_memory(err);
-    wer_paint_apply(paint, &pass);
-    pass.inputs[0] = (struct wer_input){ .surface = frame->output, .sampling = { .nearest = true } };
     pass.alpha = WER_ALPHA_KEEP;
     for (struct wer_vertex *corner = pass.corners; corner < pass.corners + 4; corner++)
         for (int axis = 0; axis < 2; axis++)
