@@ -16,12 +16,15 @@ extern "C" {
 struct wer_drawing;
 
 struct wer_kind {
-    const char *name;               // letters, digits and underscores
+    // Names and keys are letters, digits and underscores. None may be a key that every layer has, such as
+    // "origin", "color" or "alpha". To read the value that an object gives the name, list it as a field too.
+    const char *name;
     const struct wer_field *fields; // the last has a NULL key
 
     // In Wallpaper Engine's dialect. Each field that is a number, a vector or a boolean is a uniform of
     // floats named u_KEY. g_Color4 is the layer's colour and alpha, and g_Time the scene's time. With no
     // vertex shader, the fragment shader gets `varying vec2 v_TexCoord`, from 0 to 1 from the top left.
+    // They are compiled when a layer first shows. An error leaves it out, and goes to the scene's listener.
     const char *vertex_shader, *fragment_shader;
 
     // Called for each object before each frame, and when a script asks for its size, to give it a size and
