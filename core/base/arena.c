@@ -1,6 +1,7 @@
 #include "core/base/arena.h"
 
 #include "core/base/error.h"
+#include "core/base/pages.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -31,7 +32,7 @@ static void *fail(struct wer_arena *arena)
 static struct wer_arena_block *add_block(struct wer_arena *arena, size_t bytes)
 {
     size_t capacity = WER_MAX(bytes, (size_t)BLOCK_BYTES);
-    struct wer_arena_block *block = malloc(sizeof(*block) + capacity);
+    struct wer_arena_block *block = wer_alloc_large(sizeof(*block) + capacity);
     if (block) {
         *block = (struct wer_arena_block){ .next = arena->blocks, .size = capacity };
         arena->blocks = block;

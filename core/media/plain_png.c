@@ -1,12 +1,12 @@
 #include "core/media/plain_png.h"
 
+#include "core/base/pages.h"
 #include "core/media/chunks.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
-enum { HUGE_PAGE = 2 << 20, ZLIB_HEADER = 2, ROW_MARGIN = 32, DEFLATE_BEST_RATIO = 1032 };
+enum { ZLIB_HEADER = 2, ROW_MARGIN = 32, DEFLATE_BEST_RATIO = 1032 };
 enum { COLOUR_RGB = 2, COLOUR_RGBA = 6 };
 enum { FILTER_NONE, FILTER_SUB, FILTER_UP, FILTER_AVERAGE, FILTER_PAETH };
 
@@ -134,18 +134,6 @@ static bool read_rows(const uint8_t *lines, int channels, struct wer_image *imag
     return ok;
 }
 
-// Faulting in small pages would take a third of the time.
-static uint8_t *allocate(size_t size)
-{
-    if (size < HUGE_PAGE)
-        return malloc(size);
-    size = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-    uint8_t *memory = aligned_alloc(HUGE_PAGE, size);
-    if (memory)
-        madvise(memory, size, MADV_HUGEPAGE);
-    return memory;
-}
-
 // One buffer holds the compressed data at its start and the filtered lines at its end. The pixels then
 // overwrite both, and never catch up with the line that is being read.
 static bool read_pixels(struct wer_cursor in, int channels, struct wer_image *image)
@@ -155,7 +143,7 @@ static bool read_pixels(struct wer_cursor in, int channels, struct wer_image *im
     if (packed <= ZLIB_HEADER || lines / DEFLATE_BEST_RATIO > packed)
         return false;
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    uint8_t *buffer = image->pixels = allocate(size + ROW_MARGIN);
+    uint8_t *buffer = image->pixels = wer_alloc_large(size + ROW_MARGIN);
     // The chunks' CRCs have covered the data, so zlib's own checksum is passed over.
     bool ok = inflater && buffer && gather(in, buffer) == packed &&
               libdeflate_deflate_decompress(inflater, buffer + ZLIB_HEADER, packed - ZLIB_HEADER,

@@ -1,12 +1,12 @@
 #include "raster/cpu/storage.h"
 
+#include "core/base/pages.h"
 #include "raster/cpu/multisample.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+enum { CACHE_LINE = 64 };
 
 static int stored_rows(const struct wer_target *target, int level)
 {
@@ -51,13 +51,11 @@ static bool reserve(struct wer_target *target, enum wer_format format, struct we
     if (bytes <= storage->capacity)
         return true;
 
-    void *pixels;
-    if (posix_memalign(&pixels, bytes < HUGE_PAGE ? CACHE_LINE : HUGE_PAGE, bytes) != 0)
+    // Most of a multisampled tile is never touched, which huge pages would spoil.
+    void *pixels =
+        target->planes == WER_PLANES_MULTISAMPLED ? aligned_alloc(CACHE_LINE, bytes) : wer_alloc_large(bytes);
+    if (!pixels)
         return wer_fail_memory(err);
-    // Huge pages give fewer faults, and fewer misses across rows. Most of a multisampled tile is never
-    // touched.
-    if (bytes >= HUGE_PAGE && target->planes != WER_PLANES_MULTISAMPLED)
-        madvise(pixels, bytes, MADV_HUGEPAGE);
     if (storage->pixels)
         memcpy(pixels, storage->pixels, storage->capacity);
     free(storage->pixels);

@@ -13,17 +13,32 @@ static int cells_along(int texels)
     return (texels - 1) / CELL + 1;
 }
 
+// Lowers each cell to one more than the least of the three beside it in another row.
+WER_VECTORISED static void follow_row(uint8_t *restrict row, const uint8_t *restrict other, int columns)
+{
+    for (int x = 1; x < columns - 1; x++) {
+        const uint8_t nearest = WER_MIN(WER_MIN(other[x - 1], other[x]), other[x + 1]);
+        row[x] = WER_MIN(row[x], (uint8_t)(nearest + 1));
+    }
+    for (int end = 0; end < 2; end++) {
+        const int x = end * (columns - 1);
+        const int nearest =
+            WER_MIN(WER_MIN(other[(x + columns - 1) % columns], other[x]), other[(x + 1) % columns]);
+        row[x] = WER_MIN(row[x], nearest + 1);
+    }
+}
+
 // One sweep of a distance transform. It goes round the edges, as a texture that repeats does.
 static void sweep(uint8_t *map, int columns, int rows, int direction)
 {
     for (int n = 0, y = direction > 0 ? 0 : rows - 1; n < rows; n++, y += direction) {
         uint8_t *row = map + (size_t)y * columns;
-        const uint8_t *before = map + (size_t)((y - direction + rows) % rows) * columns;
+        if (rows > 1)
+            follow_row(row, map + (size_t)((y - direction + rows) % rows) * columns, columns);
+        int last = row[direction > 0 ? columns - 1 : 0];
         for (int m = 0, x = direction > 0 ? 0 : columns - 1; m < columns; m++, x += direction) {
-            int left = x > 0 ? x - 1 : columns - 1, right = x + 1 < columns ? x + 1 : 0;
-            int nearest = WER_MIN(WER_MIN(before[left], before[x]),
-                                  WER_MIN(before[right], row[direction > 0 ? left : right]));
-            row[x] = WER_MIN(row[x], nearest + 1);
+            last = WER_MIN(row[x], last + 1);
+            row[x] = (uint8_t)last;
         }
     }
 }

@@ -54,6 +54,9 @@ static void shaders_give_what_gl_does(void **state)
         "c = texSample2D(g_Texture1, uv * 40 * uv.yx)",
         "c = -c; for (int i = -3; i < 3; i++) c += texSample2D(g_Texture0, uv + vec2(0.013, 0.007) * i).bgra "
         "/ 3",
+        "c = texSample2D(g_Texture1, uv.yx * vec2(7.3, -1.4))",
+        "c.rg = vec2(texSample2D(g_Texture1, uv * 9 * uv.yx).b, texSample2D(g_Texture1, uv * uv.yx).a)",
+        "c.rgb = sign(c.rgb - 0.5) * pow(abs(c.rgb - 0.5), 1) + 0.4; c = saturate(max(c, 0))",
         "c = texSample2DLod(g_Texture1, uv, 1.5)",
         "vec2 d = vec2(0.3, 0.6) - uv; float l = length(d); d = d / l * min(l, l * 0.4) / 9; c = 0;"
         "for (int i = 0; i < 10; i++) c += texSample2D(g_Texture0, uv + d * i) * (i / 45.0)",
@@ -115,6 +118,77 @@ static void shapes_cover_what_gl_does(void **state)
                   TEXT("{%s, 'origin': '100 60 0'}", layers[i / 2]));
         // GL rounds a sample to bytes up to three times, and the sprite kernel does not.
         compare_with_gl(layers[i / 2], strstr(layers[i / 2], "sprite") ? 0.35 : 0.25, 2);
+    }
+}
+
+// Each pass reads the one before, which may still be waiting in the same sweep.
+static void a_pass_waits_for_the_rows_that_it_reads(void **state)
+{
+    (void)state;
+    static const char *const places[] = {
+        "uv",
+        "vec2(1 - uv.x, uv.y)",
+        "vec2(uv.x, uv.y + 1.0 / 120)",
+        "1 - uv",
+        "uv.yx",
+        "vec2(0.3, 0.9)",
+        "vec2(uv.x, 0.9)",
+        "vec2(0.3, 1 - uv.y)",
+    };
+    put_smooth_image("i", WIDTH, HEIGHT, WER_TEX_CLAMP);
+    put_effect("turn", NULL,
+               FRAGMENT_INPUTS
+               "void main() { gl_FragColor = vec4(texSample2D(g_Texture0, v_TexCoord).gbr, 1); }");
+    for (int i = 0; i < WER_COUNT(places); i++) {
+        put_effect("e", NULL,
+                   TEXT(FRAGMENT_INPUTS
+                        "void main() { vec2 uv = v_TexCoord; gl_FragColor = "
+                        "0.2 * texSample2D(g_Texture0, uv) + 0.8 * texSample2D(g_Texture0, %s); }",
+                        places[i]));
+        put_scene(
+            WIDTH, HEIGHT, "",
+            "{'image': 'models/i.json', 'origin': '100 60', 'effects': [{'file': 'effects/turn.json'},"
+            "{'file': 'effects/e.json'}, {'file': 'effects/turn.json'}, {'file': 'effects/turn.json'}]}");
+        compare_with_gl(places[i], 0.25, 2);
+    }
+}
+
+// Two frames, each a soft spot in a place of its own.
+static void put_sheet(void)
+{
+    enum { SIDE = 32 };
+    static const float frames[][8] = { { 0, 1, 0, 0, SIDE, 0, 0, SIDE },
+                                       { 0, 1, SIDE, 0, SIDE, 0, 0, SIDE } };
+    uint8_t *levels = WER_NEW(&test_arena, uint8_t, 2 * SIDE * SIDE);
+    for (int i = 0; i < 2 * SIDE * SIDE; i++) {
+        const int x = i % SIDE, y = i / (2 * SIDE), centre = i / SIDE % 2 ? 12 : 19;
+        levels[i] = (uint8_t)(255 * exp(-(pow(x - centre, 2) + pow(y - centre, 2)) / 20));
+    }
+    put_tex("sheet", &(struct tex){ .container = 3,
+                                    .format = 9,
+                                    .flags = 6,
+                                    .width = 2 * SIDE,
+                                    .height = SIDE,
+                                    .pages = { { levels, (size_t)2 * SIDE * SIDE } },
+                                    .sheet_version = 3,
+                                    .frame_count = WER_COUNT(frames),
+                                    .frames = frames });
+}
+
+// Large ones have their frames mixed beforehand, and faint ones are trimmed further.
+static void sheets_dissolve_as_in_gl(void **state)
+{
+    (void)state;
+    put_sheet();
+    put_scene(WIDTH, HEIGHT, "", "{'particle': 'particles/p.json', 'origin': '100 60 0'}");
+    for (int faint = 0; faint < 2; faint++) {
+        put_particles("p", TEXT("'emitter': [{'name': 'boxrandom', 'rate': 0, 'instantaneous': 30, "
+                                "'distancemax': '90 50 0'}], 'initializer': [{'name': 'rotationrandom'},"
+                                "{'name': 'sizerandom', 'min': 80, 'max': 300}, {'name': 'lifetimerandom', "
+                                "'min': 1, 'max': 9}, {'name': 'alpharandom', 'min': 0.05, 'max': %g}]",
+                                faint ? 0.15 : 0.6));
+        put_material("white", "'shader': 'genericparticle', 'blending': 'additive', 'textures': ['sheet']");
+        compare_with_gl(faint ? "faint sprites" : "strong sprites", 0.25, 2);
     }
 }
 
@@ -267,6 +341,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(shaders_give_what_gl_does),
         TEST(shapes_cover_what_gl_does),
+        TEST(a_pass_waits_for_the_rows_that_it_reads),
+        TEST(sheets_dissolve_as_in_gl),
         TEST(meshes_are_drawn_as_gl_draws_them),
         TEST(shadows_fall_as_in_gl),
         TEST(every_target_format_holds_what_gl_does),
