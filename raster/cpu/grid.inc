@@ -132,7 +132,7 @@ INLINE struct pair row_pair(int windows, struct layout layout, const struct wer_
     if (windows == 0) {
         struct pair pair = gather(layout, pixels, (bits)(c->left * layout.bytes));
         if (c->wrap)
-            pair.right = gather(layout, pixels, (bits)(c->right * layout.bytes)).left;
+            pair.right = choose(c->right == 0, each(load_ints(pixels)[0]), pair.right);
         return pair;
     }
     prefetch_along(layout, pixels + c->firsts[0] * layout.bytes);

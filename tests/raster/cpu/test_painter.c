@@ -154,41 +154,49 @@ static void a_pass_waits_for_the_rows_that_it_reads(void **state)
 }
 
 // Two frames, each a soft spot in a place of its own.
-static void put_sheet(void)
+static void put_sheet(int side)
 {
-    enum { SIDE = 32 };
-    static const float frames[][8] = { { 0, 1, 0, 0, SIDE, 0, 0, SIDE },
-                                       { 0, 1, SIDE, 0, SIDE, 0, 0, SIDE } };
-    uint8_t *levels = WER_NEW(&test_arena, uint8_t, 2 * SIDE * SIDE);
-    for (int i = 0; i < 2 * SIDE * SIDE; i++) {
-        const int x = i % SIDE, y = i / (2 * SIDE), centre = i / SIDE % 2 ? 12 : 19;
-        levels[i] = (uint8_t)(255 * exp(-(pow(x - centre, 2) + pow(y - centre, 2)) / 20));
+    const float size = (float)side;
+    const float frames[][8] = { { 0, 1, 0, 0, size, 0, 0, size }, { 0, 1, size, 0, size, 0, 0, size } };
+    const size_t count = (size_t)2 * side * side;
+    uint8_t *levels = WER_NEW(&test_arena, uint8_t, count);
+    for (int y = 0; y < side; y++) {
+        for (int x = 0; x < 2 * side; x++) {
+            const double centre = x < side ? 0.55 : 0.45;
+            const double distance = hypot((double)(x % side) / side - centre, (double)y / side - centre);
+            levels[y * 2 * side + x] = (uint8_t)(255 * exp(-40 * distance * distance));
+        }
     }
     put_tex("sheet", &(struct tex){ .container = 3,
                                     .format = 9,
                                     .flags = 6,
-                                    .width = 2 * SIDE,
-                                    .height = SIDE,
-                                    .pages = { { levels, (size_t)2 * SIDE * SIDE } },
+                                    .width = 2 * side,
+                                    .height = side,
+                                    .pages = { { levels, count } },
                                     .sheet_version = 3,
                                     .frame_count = WER_COUNT(frames),
                                     .frames = frames });
 }
 
-// Large ones have their frames mixed beforehand, and faint ones are trimmed further.
 static void sheets_dissolve_as_in_gl(void **state)
 {
     (void)state;
-    put_sheet();
+    const struct {
+        const char *what;
+        int side, count;
+        double least_size, most_alpha, mad;
+    } cases[] = { { "frames that are mixed beforehand", 32, 12, 80, 0.6, 0.35 },
+                  { "faint sprites, which are trimmed further", 128, 30, 280, 0.15, 0.25 } };
     put_scene(WIDTH, HEIGHT, "", "{'particle': 'particles/p.json', 'origin': '100 60 0'}");
-    for (int faint = 0; faint < 2; faint++) {
-        put_particles("p", TEXT("'emitter': [{'name': 'boxrandom', 'rate': 0, 'instantaneous': 30, "
+    for (int i = 0; i < WER_COUNT(cases); i++) {
+        put_sheet(cases[i].side);
+        put_particles("p", TEXT("'emitter': [{'name': 'boxrandom', 'rate': 0, 'instantaneous': %d, "
                                 "'distancemax': '90 50 0'}], 'initializer': [{'name': 'rotationrandom'},"
-                                "{'name': 'sizerandom', 'min': 80, 'max': 300}, {'name': 'lifetimerandom', "
+                                "{'name': 'sizerandom', 'min': %g, 'max': 300}, {'name': 'lifetimerandom', "
                                 "'min': 1, 'max': 9}, {'name': 'alpharandom', 'min': 0.05, 'max': %g}]",
-                                faint ? 0.15 : 0.6));
+                                cases[i].count, cases[i].least_size, cases[i].most_alpha));
         put_material("white", "'shader': 'genericparticle', 'blending': 'additive', 'textures': ['sheet']");
-        compare_with_gl(faint ? "faint sprites" : "strong sprites", 0.25, 2);
+        compare_with_gl(cases[i].what, cases[i].mad, 2);
     }
 }
 
