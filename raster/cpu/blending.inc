@@ -64,6 +64,9 @@ INLINE void blend_byte_vector(const struct wer_stroke *s, bool discards, int x, 
 {
     __builtin_prefetch(s->to[0] + x + 2 * WER_RUN, 1);
     ints result = load_ints(s->from[0] + x);
+    const ints showing = blend == WER_BLEND_PREMULTIPLIED ? result : result & ~0xffffff;
+    if (blend != WER_BLEND_REPLACE && !lanes_set(showing))
+        return;
     if (discards || blend != WER_BLEND_REPLACE || rule != WER_ALPHA_BLEND) {
         const ints to = count == LANES ? load_ints(s->to[0] + x) : load_first(s->to[0] + x, count);
         result = blend_texels(result, to, blend, rule);

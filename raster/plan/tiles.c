@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 enum { SPARE_PROOFS = 64 };
+enum { BAND = 16 }; // rows
 
 #define LEAST_COST_TO_BYPASS 1.3f // a shader any cheaper is no slower than showing its input
 
@@ -85,7 +86,8 @@ static bool act_alike(const struct wer_patch *a, const struct wer_patch *b)
 bool wer_add_patch(struct wer_arena *arena, struct wer_patches *patches, struct wer_patch patch)
 {
     struct wer_patch *last = patches->list.count > 0 ? &patches->list.items[patches->list.count - 1] : NULL;
-    if (last && act_alike(last, &patch) && last->rect[2] == patch.rect[0] && last->rect[1] == patch.rect[1]) {
+    if (last && act_alike(last, &patch) && last->rect[2] == patch.rect[0] && last->rect[1] == patch.rect[1] &&
+        last->rect[3] == patch.rect[3]) {
         last->rect[2] = patch.rect[2];
         return true;
     }
@@ -141,19 +143,78 @@ static void map_tile(const struct wer_task *task, const struct proof *proof, con
     }
 }
 
-// `prover` is NULL for an overlay.
-static bool prove_tiles(struct wer_arena *arena, const struct wer_task *task, struct wer_pass_prover *prover,
-                        struct proof *proof)
+static bool add_tile_patch(struct wer_arena *arena, struct wer_patches *patches, const struct tile *tile)
+{
+    if (tile->action == WER_ACTION_SKIP)
+        return true;
+    const struct wer_patch patch = { .rect = { tile->rect[0], tile->rect[1], tile->rect[2], tile->rect[3] },
+                                     .action = tile->action,
+                                     .slot = tile->action == WER_ACTION_SHADE ? 0 : tile->slot,
+                                     .opaque = tile->opaque };
+    return wer_add_patch(arena, patches, patch);
+}
+
+// Whether a tile that is shaded lies beside one that is not, so that a part of it may not need to be.
+static bool is_on_edge(const struct wer_tile_map *map, const struct tile *tiles, int index)
+{
+    const int column = index % map->columns, row = index / map->columns;
+    for (int y = WER_MAX(row - 1, 0); y <= WER_MIN(row + 1, map->rows - 1); y++)
+        for (int x = WER_MAX(column - 1, 0); x <= WER_MIN(column + 1, map->columns - 1); x++)
+            if (tiles[y * map->columns + x].action != WER_ACTION_SHADE && map->tiles[y * map->columns + x])
+                return tiles[index].action == WER_ACTION_SHADE;
+    return false;
+}
+
+// A band reads no more than its tile does, so the map still holds.
+static bool add_band_patches(struct wer_arena *arena, struct wer_pass_prover *prover, const struct tile *tile,
+                             struct wer_patches *patches)
+{
+    struct tile run = { .action = WER_ACTION_SKIP };
+    for (int top = tile->rect[1] / BAND * BAND; top < tile->rect[3]; top += BAND) {
+        struct tile band = { 0 };
+        wer_intersect(tile->rect, (const int[]){ tile->rect[0], top, tile->rect[2], top + BAND }, band.rect);
+        judge_draw(prover->task, wer_prove_tile(prover, band.rect), &band);
+        if (band.action == run.action && band.slot == run.slot && band.opaque == run.opaque) {
+            run.rect[3] = band.rect[3];
+            continue;
+        }
+        if (!add_tile_patch(arena, patches, &run))
+            return false;
+        run = band;
+    }
+    return add_tile_patch(arena, patches, &run);
+}
+
+// With a `prover`, the tiles on the edge of what is shaded are proved again in bands.
+static bool make_patches(struct wer_arena *arena, struct wer_pass_prover *prover, const struct tile *tiles,
+                         struct proof *proof)
+{
+    for (int index = 0; index < proof->map.columns * proof->map.rows; index++) {
+        const bool ok = prover && is_on_edge(&proof->map, tiles, index)
+                            ? add_band_patches(arena, prover, &tiles[index], &proof->patches)
+                            : add_tile_patch(arena, &proof->patches, &tiles[index]);
+        if (!ok)
+            return false;
+    }
+    join_rows(&proof->patches);
+    return true;
+}
+
+// Judges each tile, and makes all of the proof but its patches. `prover` is NULL for an overlay.
+static struct tile *judge_tiles(struct wer_arena *arena, struct wer_arena *scratch,
+                                const struct wer_task *task, struct wer_pass_prover *prover,
+                                struct proof *proof)
 {
     const struct wer_recipe *recipe = &task->recipe;
     const int whole[4] = { 0, 0, recipe->size[0], recipe->size[1] }, *rect = prover ? prover->rect : whole;
-    bool loose = prover && prover->loose, wide = wer_format_is_float(recipe->format);
+    const bool loose = prover && prover->loose, wide = wer_format_is_float(recipe->format);
     const int *size = loose ? rect + 2 : recipe->size;
+    const int count = wer_tile_count(size);
     struct wer_ranges *ranges = wer_ranges_create(arena, size, WER_TILE);
-    const struct wer_tile **mapped =
-        ranges ? WER_NEW(arena, const struct wer_tile *, (size_t)ranges->columns * ranges->rows) : NULL;
-    if (!mapped)
-        return false;
+    const struct wer_tile **mapped = WER_NEW(arena, const struct wer_tile *, count);
+    struct tile *tiles = WER_NEW(scratch, struct tile, count);
+    if (!ranges || !mapped || !tiles)
+        return NULL;
     *proof = (struct proof){
         .holds = !loose,
         .map = { .columns = ranges->columns, .rows = ranges->rows, .tiles = mapped, .loose = loose },
@@ -164,46 +225,55 @@ static bool prove_tiles(struct wer_arena *arena, const struct wer_task *task, st
     for (int axis = 0; prover && prover->on_grid && axis < 2; axis++)
         proof->patches.origin[axis] = (int)lround(prover->start[axis]);
 
-    for (int index = 0; index < ranges->columns * ranges->rows; index++) {
-        int left = index % ranges->columns * WER_TILE, top = index / ranges->columns * WER_TILE;
-        const int square[4] = { left, top, WER_MIN(left + WER_TILE, size[0]),
-                                WER_MIN(top + WER_TILE, size[1]) };
-        struct tile tile = { .action = WER_ACTION_SKIP };
+    for (int index = 0; index < count; index++) {
+        int square[4];
+        wer_tile_rect(size, index, square);
+        struct tile *tile = &tiles[index];
         struct wer_tile *found = NULL;
-        if (wer_intersect(square, rect, tile.rect)) {
+        if (wer_intersect(square, rect, tile->rect)) {
             found = WER_NEW(arena, struct wer_tile, 1);
             if (!found)
-                return false;
+                return NULL;
             wer_map_tile(&proof->map, index, found);
             if (prover)
-                judge_draw(task, wer_prove_tile(prover, tile.rect), &tile);
+                judge_draw(task, wer_prove_tile(prover, tile->rect), tile);
             else
-                judge_overlay(task, index, &tile);
-            proof->opaque &= tile.opaque;
+                judge_overlay(task, index, tile);
+            proof->opaque &= tile->opaque;
         }
-        proof->covers &= !tile.may_discard;
+        proof->covers &= !tile->may_discard;
         bool replaced = proof->covers && overwrites(recipe);
-        if (wide && (!replaced || tile.beyond_cell))
+        if (wide && (!replaced || tile->beyond_cell))
             proof->ranges = NULL;
-        ranges->cells[index] = tile.action == WER_ACTION_SKIP ? background_of(task, index)
-                               : replaced                     ? tile.cell
-                                                              : any_cell;
+        ranges->cells[index] = tile->action == WER_ACTION_SKIP ? background_of(task, index)
+                               : replaced                      ? tile->cell
+                                                               : any_cell;
         // Even of a loose quad's cell that draws nothing, since a tile over it is shaded whole.
         if (found && prover)
             memcpy(found->reach, prover->reach, sizeof(prover->reach));
-        if (!found || tile.action == WER_ACTION_SKIP)
-            continue;
-        map_tile(task, proof, &tile, square, found);
-        struct wer_patch patch = { { tile.rect[0], tile.rect[1], tile.rect[2], tile.rect[3] },
-                                   tile.action,
-                                   tile.action == WER_ACTION_SHADE ? 0 : tile.slot,
-                                   tile.opaque };
-        if (!loose && !wer_add_patch(arena, &proof->patches, patch))
-            return false;
+        if (found && tile->action != WER_ACTION_SKIP)
+            map_tile(task, proof, tile, square, found);
     }
-    join_rows(&proof->patches);
     wer_ranges_seal(ranges);
-    return true;
+    return tiles;
+}
+
+// False if there is no memory.
+static bool prove_task(struct wer_arena *arena, struct wer_arena *scratch, const struct wer_task *task,
+                       bool for_painter, struct proof *proof)
+{
+    struct wer_pass_prover *prover = NULL;
+    if (task->recipe.kind == WER_TASK_DRAW) {
+        prover = WER_NEW(scratch, struct wer_pass_prover, 1);
+        if (!prover || !wer_prove_quad(scratch, task, prover))
+            return false;
+        if (prover->loose && !for_painter)
+            return true;
+    }
+    const struct tile *tiles = judge_tiles(arena, scratch, task, prover, proof);
+    if (!tiles)
+        return false;
+    return !proof->holds || make_patches(arena, for_painter ? prover : NULL, tiles, proof);
 }
 
 static uint64_t hash_premises(const struct wer_task *task)
@@ -225,21 +295,6 @@ static uint64_t hash_premises(const struct wer_task *task)
     return hash;
 }
 
-// False if there is no memory.
-static bool prove_task(struct wer_arena *arena, const struct wer_task *task, bool for_painter,
-                       struct proof *proof)
-{
-    if (task->recipe.kind != WER_TASK_DRAW)
-        return prove_tiles(arena, task, NULL, proof);
-    struct wer_arena scratch = { 0 };
-    struct wer_pass_prover *prover = WER_NEW(&scratch, struct wer_pass_prover, 1);
-    bool ok = prover && wer_prove_quad(&scratch, task, prover);
-    if (ok && (for_painter || !prover->loose))
-        ok = prove_tiles(arena, task, prover, proof);
-    wer_arena_free(&scratch);
-    return ok;
-}
-
 static const struct proof *find_proof(struct wer_tiler *tiler, const struct wer_task *task, bool for_painter)
 {
     const uint64_t premises = hash_premises(task);
@@ -248,7 +303,10 @@ static const struct proof *find_proof(struct wer_tiler *tiler, const struct wer_
         return proof;
     tiler->proof_count++;
     proof = WER_NEW(&tiler->arena, struct proof, 1);
-    if (!proof || !prove_task(&tiler->arena, task, for_painter, proof))
+    struct wer_arena scratch = { 0 };
+    const bool ok = proof && prove_task(&tiler->arena, &scratch, task, for_painter, proof);
+    wer_arena_free(&scratch);
+    if (!ok)
         return NULL;
     proof->map.hash = premises;
     return wer_table_set_number(&tiler->proofs, &tiler->arena, premises, proof) ? proof : NULL;
