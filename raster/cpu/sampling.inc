@@ -40,33 +40,29 @@ struct addresses {
     int32_t back[WER_BATCH];                     // how far, in bytes; only for a picture that repeats
 } __attribute__((aligned(sizeof(ints))));
 
-// Which level is read: the top one, or one of the two that the level of detail lies between.
-enum level_choice { TOP_LEVEL, FINER_LEVEL, COARSER_LEVEL };
+// The level that a pixel reads is (detail + rounding) / 256.
+struct level_choice {
+    const int32_t *details; // for each pixel; NULL if they are all 0
+    int rounding;
+};
 
-INLINE struct lane_levels choose_levels(const struct wer_sampler *sampler, enum level_choice choice,
-                                        const int32_t *details)
-{
-    return levels_at(sampler, (load_ints(details) + (choice == COARSER_LEVEL ? 255 : 0)) >> 8);
-}
-
-// `details` is NULL for the top level.
 INLINE void address_pixels(enum addressing addressing, bool quads, const struct wer_instruction *it,
-                           const wer_banks banks, int rows, enum level_choice choice, const int32_t *details,
+                           const wer_banks banks, int rows, struct level_choice choice,
                            struct addresses *restrict out)
 {
     const struct wer_sampler *sampler = it->data;
     const int bytes = sampler->texel_bytes;
     const int shift = __builtin_ctz(bytes);
     const int row_shift = sampler->halves ? 3 : shift;
-    struct lane_levels level = top_level(sampler);
+    struct lane_levels level = levels_at(sampler, each(choice.rounding >> 8));
     ints wraps = { 0 };
     for (int row = 0; row < rows; row++) {
         const float *u = operand_row(it, banks, 0, row);
         const float *v = operand_row(it, banks, 1, row);
         for (int column = 0; column < WER_RUN; column += LANES) {
             const int at = row * WER_RUN + column;
-            if (details)
-                level = choose_levels(sampler, choice, details + at);
+            if (choice.details)
+                level = levels_at(sampler, (load_ints(choice.details + at) + choice.rounding) >> 8);
             const ints x = locate(addressing, sampler, load(u + column), level.width);
             const ints y = locate(addressing, sampler, load(v + column), level.height);
             store_ints(out->x + at, x);
@@ -94,18 +90,19 @@ INLINE void address_pixels(enum addressing addressing, bool quads, const struct 
 }
 
 KERNEL __attribute__((noinline)) void find_addresses(const struct wer_instruction *it, const wer_banks banks,
-                                                     int rows, enum level_choice choice,
-                                                     const int32_t *details, struct addresses *out)
+                                                     int rows, struct level_choice choice,
+                                                     struct addresses *out)
 {
     const struct wer_sampler *sampler = it->data;
-    if (sampler->quads && choice == TOP_LEVEL)
-        FOR_ADDRESSING(sampler, address_pixels, true, it, banks, rows, TOP_LEVEL, NULL, out);
-    else if (choice == TOP_LEVEL)
-        FOR_ADDRESSING(sampler, address_pixels, false, it, banks, rows, TOP_LEVEL, NULL, out);
+    const struct level_choice one_level = { .rounding = choice.rounding };
+    if (sampler->quads && !choice.details)
+        FOR_ADDRESSING(sampler, address_pixels, true, it, banks, rows, one_level, out);
+    else if (!choice.details)
+        FOR_ADDRESSING(sampler, address_pixels, false, it, banks, rows, one_level, out);
     else if (sampler->quads)
-        FOR_ADDRESSING(sampler, address_pixels, true, it, banks, rows, choice, details, out);
+        FOR_ADDRESSING(sampler, address_pixels, true, it, banks, rows, choice, out);
     else
-        FOR_ADDRESSING(sampler, address_pixels, false, it, banks, rows, choice, details, out);
+        FOR_ADDRESSING(sampler, address_pixels, false, it, banks, rows, choice, out);
 }
 
 // `row` is the upper or the lower of the addresses.
@@ -164,22 +161,32 @@ INLINE void plan_reading(const struct wer_instruction *it, const wer_banks banks
     const struct wer_sampler *sampler = it->data;
     out->between_levels = false;
     if (sampler->level_count == 1) {
-        find_addresses(it, banks, rows, TOP_LEVEL, NULL, &out->finer);
+        find_addresses(it, banks, rows, (struct level_choice){ 0 }, &out->finer);
         return;
     }
-    ints fractions = { 0 };
+    const int first = locate_level(sampler, load(operand_row(it, banks, 2, 0)))[0];
+    ints fractions = { 0 }, differences = { 0 };
     for (int row = 0; row < rows; row++) {
         const float *detail = operand_row(it, banks, 2, row);
         for (int x = 0; x < WER_RUN; x += LANES) {
             const ints fixed = locate_level(sampler, load(detail + x));
             store_ints(out->details + row * WER_RUN + x, fixed);
-            fractions |= fixed & 255;
+            fractions |= fixed;
+            differences |= fixed ^ first;
         }
     }
-    out->between_levels = lanes_set(fractions);
-    find_addresses(it, banks, rows, FINER_LEVEL, out->details, &out->finer);
+    out->between_levels = lanes_set(fractions & 255);
+
+    // Mostly they all lie between the same two levels, whose sizes need then be found only once.
+    struct level_choice finer = { .rounding = first & ~255 };
+    struct level_choice coarser = { .rounding = finer.rounding + 256 };
+    if (lanes_set(differences >> 8)) {
+        finer = (struct level_choice){ .details = out->details };
+        coarser = (struct level_choice){ .details = out->details, .rounding = 255 };
+    }
+    find_addresses(it, banks, rows, finer, &out->finer);
     if (out->between_levels)
-        find_addresses(it, banks, rows, COARSER_LEVEL, out->details, &out->coarser);
+        find_addresses(it, banks, rows, coarser, &out->coarser);
 }
 
 INLINE void read_one_level(struct layout layout, bool wraps, bool prefetches, const uint8_t *pixels,

@@ -20,7 +20,7 @@ KERNEL void run_COMPARE(const struct wer_instruction *it, const wer_banks banks,
     const struct wer_sampler *sampler = it->data;
     float *out = wer_register_in(banks, it->out);
     struct addresses in;
-    find_addresses(it, banks, rows, TOP_LEVEL, NULL, &in);
+    find_addresses(it, banks, rows, (struct level_choice){ 0 }, &in);
     for (int at = 0; at < rows * WER_RUN; at += LANES) {
         floats depth = load(operand_row(it, banks, 2, at / WER_RUN) + at % WER_RUN);
         floats across = fraction_of(in.x + at);
