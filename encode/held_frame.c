@@ -1,6 +1,5 @@
 #include "encode/held_frame.h"
 
-#include "core/base/pages.h"
 #include "core/image/image.h"
 #include "encode/yuv.h"
 
@@ -36,7 +35,7 @@ bool wer_held_frame_alloc(struct wer_held_frame *frame, struct wer_error *err)
     size_t chroma_size = (size_t)frame->strides[1] * parts_of(frame->height, 2);
     frame->size = first_size + 2 * chroma_size;
 
-    frame->planes[0] = wer_alloc_large(frame->size);
+    frame->planes[0] = malloc(frame->size);
     frame->changed = calloc(frame->columns, frame->rows);
     if (!frame->planes[0] || !frame->changed)
         return wer_fail_memory(err);

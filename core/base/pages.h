@@ -1,5 +1,5 @@
-// Memory for pictures, which are large and are filled at once. In huge pages that takes far fewer faults, and
-// reading down a column misses the TLB less.
+// Large memory that is read out of order, as a texture or a render target is. In huge pages that misses the
+// TLB far less, and filling it takes fewer faults.
 #pragma once
 
 #include <stddef.h>

@@ -1,4 +1,3 @@
-#include "core/base/pages.h"
 #include "core/format/dxt.h"
 #include "core/format/etc.h"
 #include "core/format/tex_variant.h"
@@ -89,7 +88,7 @@ static bool decode_raw(enum wer_tex_format format, const struct wer_tex_level *l
     if (!layout->block_bytes && size == wer_format_bytes(image->format, width, height))
         return unpack(level, image->pixels, size, err);
 
-    uint8_t *stored = wer_alloc_large(size);
+    uint8_t *stored = malloc(size);
     bool ok = stored ? unpack(level, stored, size, err) : wer_fail_memory(err);
     if (ok && layout->block_bytes)
         layout->decode_blocks(format, stored, image);

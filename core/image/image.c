@@ -1,7 +1,6 @@
 #include "core/image/image.h"
 
 #include "core/base/limits.h"
-#include "core/base/pages.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -21,8 +20,7 @@ bool wer_image_alloc(struct wer_image *image, int width, int height, enum wer_fo
 {
     if (!wer_check_size(width, height, err))
         return false;
-    *image =
-        (struct wer_image){ wer_alloc_large(wer_format_bytes(format, width, height)), width, height, format };
+    *image = (struct wer_image){ malloc(wer_format_bytes(format, width, height)), width, height, format };
     return image->pixels || wer_fail_memory(err);
 }
 

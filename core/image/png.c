@@ -2,8 +2,6 @@
 // only the chunks to write.
 #include "core/image/png.h"
 
-#include "core/base/pages.h"
-
 #include <assert.h>
 #include <endian.h>
 #include <inttypes.h>
@@ -186,7 +184,7 @@ bool wer_png_pack(struct wer_png *png, const uint8_t *pixels, struct wer_bytes *
     size_t size = ROOM_FOR_CHUNKS;
     for (int i = 0; i < png->strip_count; i++)
         size += png->strips[i].packed_size;
-    uint8_t *start = wer_alloc_large(size);
+    uint8_t *start = malloc(size);
     if (!start)
         return wer_fail_memory(err);
     uint8_t header[13] = { [8] = 8, png->alpha ? COLOUR_RGBA : COLOUR_RGB };
