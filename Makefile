@@ -42,7 +42,7 @@ all: $(BUILD)/werender
 include mk/compile.mk mk/glslang.mk
 
 # Only the shader compiler's own program links these.
-$(BUILD)/werender-glslang: private LIBS += $(file <$(BUILD)/config/shader-libs) -lm
+$(BUILD)/werender-glslang: private LIBS += $(strip $(file <$(BUILD)/config/shader-libs)) -lm
 
 demo:
 	@scripts/install-packages build

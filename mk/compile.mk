@@ -4,6 +4,7 @@ CFLAGS ?= -O3 -g
 PKG_CONFIG ?= pkg-config
 
 # scripts/configure writes these. They are read when a recipe runs, by which time they are there.
+# Each is stripped, since make 4.3 sometimes keeps a file's last newline, which would end the command.
 CONFIG := $(addprefix $(BUILD)/config/,cflags libs versions)
 LIBS = $(strip $(file <$(BUILD)/config/libs) $(LDLIBS))
 
