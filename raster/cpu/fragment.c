@@ -216,6 +216,13 @@ static bool are_wide(const struct wer_shapes *shapes)
     return pixels >= least_mean_width * rows;
 }
 
+// A puppet's picture is a texture in one plan and a copy of it in another. Only the first could take the
+// sprite kernel, which rounds otherwise.
+static bool is_indexed(const struct wer_task *task)
+{
+    return task->mesh && task->mesh->indices;
+}
+
 bool wer_compile_for_shapes(struct wer_painter *painter, const struct wer_task *task,
                             const struct wer_shapes *shapes, struct wer_fragment *fragment)
 {
@@ -240,7 +247,7 @@ bool wer_compile_for_shapes(struct wer_painter *painter, const struct wer_task *
         return false;
     if (!by_shape)
         wer_fuse_taps(code, &painter->scratch, io.outputs, 4);
-    else if (io.kept == WER_ONE && task->sources[0] && are_wide(shapes))
+    else if (io.kept == WER_ONE && task->sources[0] && !is_indexed(task) && are_wide(shapes))
         fragment->as_sprites = wer_match_sprite(code, &painter->scratch, task, samplers.slots[0], io.outputs);
     return build_routine(painter, &samplers, &io, by_shape, fragment);
 }

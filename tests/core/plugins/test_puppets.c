@@ -74,6 +74,20 @@ static void it_is_posed_at_the_frames_exact_time(void **state)
     ASSERT_BOX(&shot, 40, 90, 199, 109);
 }
 
+static void each_plan_filters_it_alike(void **state)
+{
+    (void)state;
+    put_puppet(&slider, "", 40);
+    put_image("sheet", 40, 20, noise_pixels(40, 20));
+    put_scene(200, 200, "", "{'angles': '0 0 0.3', 'scale': '2.3 2.3', " PUPPET "}");
+    struct wer_render_opts opts = still_options();
+    const struct shot fast = shoot_with(&opts);
+    opts.plan = WER_PLAN_FULL;
+    const struct shot full = shoot_with(&opts);
+    assert_true(wer_sharpness(&full.picture) > 0);
+    assert_int_equal(wer_compare(&fast.picture, &full.picture).max, 0);
+}
+
 static void effects_run_on_the_flat_sheet(void **state)
 {
     (void)state;
@@ -199,6 +213,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(the_mesh_replaces_the_quad_and_may_leave_it),
         TEST(it_is_posed_at_the_frames_exact_time),
+        TEST(each_plan_filters_it_alike),
         TEST(effects_run_on_the_flat_sheet),
         TEST(a_mirrored_puppet_is_culled),
         TEST(an_attachment_follows_its_bone_if_its_parent_comes_first),
