@@ -36,6 +36,11 @@ float wer_expected_count(const struct wer_design *design)
     return fminf(count, (float)WER_MIN(design->capacity, WER_MAX_PARTICLES));
 }
 
+bool wer_can_fill_up(const struct wer_design *design)
+{
+    return total_rate(design, false) * wer_design_lifetimes(design).y > (float)design->capacity;
+}
+
 bool wer_emitters_finished(const struct wer_particles *system)
 {
     bool finished = true;

@@ -16,3 +16,6 @@ float wer_expected_count(const struct wer_design *design);
 // For a design with a rope trail: puts the whole history of the particles from `first` on at their position.
 void wer_reset_trails(struct wer_particles *system, int first);
 void wer_advance_trails(struct wer_particles *system, float dt);
+
+// Whether its emitters may be held back by its capacity.
+bool wer_can_fill_up(const struct wer_design *design);

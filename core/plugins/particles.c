@@ -1,6 +1,7 @@
 // Particle layers: loads each one's files, brings it to its first frame, and steps it.
 #include "core/plugins/particles.h"
 
+#include "core/particles/emission.h"
 #include "core/particles/hearing.h"
 #include "core/particles/override.h"
 #include "core/particles/warm.h"
@@ -168,17 +169,46 @@ static bool start_lap(const struct wer_engine *engine, const struct wer_particle
     return true;
 }
 
+static void step_unseen(struct wer_lap *lap, int64_t steps)
+{
+    for (int64_t i = 0; i < steps; i++)
+        step_lap(lap, ++lap->lead, true);
+}
+
+// A full system can give birth only as others die, which may come in waves. A loop that repeated a crest or a
+// trough would have too many particles, or too few. So a trial run counts those that it would show.
+static bool laps_keep_count(const struct wer_engine *engine, const struct wer_particle_layer *layer,
+                            int64_t period, int ahead)
+{
+    const struct wer_design *design = layer->designs.items[0];
+    struct wer_lap trial = { 0 };
+    if (!wer_can_fill_up(design) || !start_lap(engine, layer, false, &trial))
+        return true;
+    step_unseen(&trial, (int64_t)(layer->births[0] * WER_STEPS_PER_SECOND));
+    const int plain = trial.root->store.count;
+    int looped = 0;
+    for (int lap = 0; lap < ahead; lap++) {
+        step_unseen(&trial, period);
+        looped += wer_born_within(trial.root, layer->births[0], layer->births[1]).store.count;
+    }
+    wer_particles_destroy(&trial.simulation, trial.root);
+    // Chance alone makes a difference of about the root.
+    return fabs((double)looped - plain) <= fmax(0.25 * plain, 3 * sqrt(plain));
+}
+
 static bool start_laps(struct wer_engine *engine, struct wer_particle_layer *layer, struct wer_error *err)
 {
     const struct wer_render_opts *opts = &engine->config.opts;
     bool cold = opts->cold || engine->steps > 0 || layer->control.held;
     int64_t period = llround(opts->loop.seconds * WER_STEPS_PER_SECOND);
-    int ahead = period > 0 && !cold ? wer_laps_needed(layer->designs.items[0], opts->loop.seconds) : 0;
-    bool one_lags = ahead > 0 && opts->start > opts->loop.start; // for the frames past the loop's end
-    int count = ahead + 1 + one_lags;
     // Between steps, so that no birth lies on an edge.
     layer->births[0] = (floor(opts->loop.start * WER_STEPS_PER_SECOND) + 1.5) / WER_STEPS_PER_SECOND;
     layer->births[1] = layer->births[0] + (double)period / WER_STEPS_PER_SECOND;
+    int ahead = period > 0 && !cold ? wer_laps_needed(layer->designs.items[0], opts->loop.seconds) : 0;
+    if (ahead > 1 && !laps_keep_count(engine, layer, period, ahead))
+        ahead = 0;
+    bool one_lags = ahead > 0 && opts->start > opts->loop.start; // for the frames past the loop's end
+    int count = ahead + 1 + one_lags;
     layer->laps = WER_NEW(&engine->arena, struct wer_lap, count);
     if (!layer->laps || !wer_arena_own(&engine->arena, destroy_systems, layer))
         return wer_fail_memory(err);

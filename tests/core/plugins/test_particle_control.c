@@ -89,6 +89,22 @@ static void a_loop_closes_although_its_layer_was_hidden(void **state)
     assert_memory_equal(first.picture.pixels, last.picture.pixels, 40000);
 }
 
+// It fills at once, so its particles die and are replaced in waves. Each adds one level to the same pixel.
+static void a_loop_of_a_full_system_keeps_its_count(void **state)
+{
+    (void)state;
+    put_material("white", "'shader': 'genericparticle', 'blending': 'additive'");
+    put_json(
+        "particles/p.json",
+        "{'material': 'materials/white.json', 'maxcount': 150, 'starttime': 6, 'emitter': [{'name': "
+        "'boxrandom', 'rate': 5000, 'distancemax': 0}], 'initializer': [{'name': 'lifetimerandom', 'min': 8, "
+        "'max': 9}," FIXED("sizerandom", 20) "," FIXED("alpharandom", 0.004) "]}");
+    put_scene(100, 100, "", LAYER "}");
+    const struct shot plain = shoot(), looped = shoot_loop_at(0);
+    ASSERT_PIXEL(&plain, 50, 50, 150, 150, 150);
+    ASSERT_PIXEL(&looped, 50, 50, 150, 150, 150);
+}
+
 // Each is red, and later blue. The third takes the slot of the first, and so lies under the second.
 static void old_and_new_take_turns_on_top(void **state)
 {
@@ -293,6 +309,7 @@ int main(void)
         TEST(a_hidden_layer_is_cleared_and_starts_again_empty),
         TEST(only_a_new_layer_is_prewarmed),
         TEST(a_loop_closes_although_its_layer_was_hidden),
+        TEST(a_loop_of_a_full_system_keeps_its_count),
         TEST(old_and_new_take_turns_on_top),
         TEST(particles_that_a_script_emits_are_a_debt),
         TEST(a_rate_of_0_from_a_script_freezes),
