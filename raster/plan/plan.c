@@ -190,7 +190,8 @@ static bool schedule_changes(struct wer_planner *planner, struct wer_graph *grap
     take_references(planner, graph);
 
     bool reuses_shown = false;
-    if (with_output && by_tiles && !wer_follow_tiles(graph, planner->executor, &planner->shown, &reuses_shown))
+    if (with_output && by_tiles &&
+        !wer_follow_tiles(graph, planner->executor, &planner->shown, &reuses_shown))
         return false;
     if (with_output && planner->shown.target && !reuses_shown)
         planner->shown.target->references--; // it is free to be drawn on

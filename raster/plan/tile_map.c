@@ -1,6 +1,6 @@
 #include "raster/plan/tile_map.h"
 
-#include "raster/plan/tiles.h"
+#include "raster/plan/tile_proof.h"
 
 #include <string.h>
 

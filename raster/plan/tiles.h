@@ -14,9 +14,6 @@ struct wer_tiler {
     int proof_count, most_tasks;
 };
 
-// It joins the patch on its left, if that does the same.
-bool wer_add_patch(struct wer_arena *arena, struct wer_patches *patches, struct wer_patch patch);
-
 // Sets the tasks' patches and tile maps. A task that proves opaque loses its blending, and whatever it
 // covers. Only the painter has any use for a tile map of a quad that moves or is turned.
 bool wer_tile_tasks(struct wer_tiler *tiler, struct wer_graph *graph, bool for_painter);
