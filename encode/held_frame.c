@@ -39,7 +39,6 @@ bool wer_held_frame_alloc(struct wer_held_frame *frame, struct wer_error *err)
     frame->changed = calloc(frame->columns, frame->rows);
     if (!frame->planes[0] || !frame->changed)
         return wer_fail_memory(err);
-    memset(frame->planes[0], 0, frame->size); // the first picture is compared with it too
     frame->planes[1] = frame->planes[0] + first_size;
     frame->planes[2] = frame->planes[1] + chroma_size;
     return true;
@@ -48,9 +47,14 @@ bool wer_held_frame_alloc(struct wer_held_frame *frame, struct wer_error *err)
 // For each byte of a run in each plane, the bits that have changed in any row of one row of blocks.
 typedef uint8_t differences[3][4 * LONGEST_RUN];
 
-WER_VECTORISED static void merge(uint8_t *restrict held, const uint8_t *restrict fresh, size_t size,
-                                 uint8_t *restrict changed_bits)
+WER_VECTORISED static void merge(const struct wer_held_frame *frame, uint8_t *restrict held,
+                                 const uint8_t *restrict fresh, size_t size, uint8_t *restrict changed_bits)
 {
+    // Fresh pages must not be read first: each would then fault twice.
+    if (frame->number == 0) {
+        memcpy(held, fresh, size);
+        return;
+    }
     for (size_t i = 0; i < size; i++) {
         changed_bits[i] |= held[i] ^ fresh[i];
         held[i] = fresh[i];
@@ -65,13 +69,13 @@ static void take_row(const struct update *update, int left, int width, int y, di
     const uint8_t *row = update->picture->pixels + y * picture_stride + (size_t)left * 4;
     uint8_t *held = frame->planes[0] + (size_t)y * frame->strides[0];
     if (!frame->is_yuv) {
-        merge(held + (size_t)left * 4, row, (size_t)width * 4, changed_bits[0]);
+        merge(frame, held + (size_t)left * 4, row, (size_t)width * 4, changed_bits[0]);
         return;
     }
 
     uint8_t luma[LONGEST_RUN];
     wer_yuv_luma(&wer_bt709, row, width, luma);
-    merge(held + left, luma, width, changed_bits[0]);
+    merge(frame, held + left, luma, width, changed_bits[0]);
     if (y % 2)
         return;
     uint8_t chroma[2][LONGEST_RUN / 2];
@@ -79,7 +83,7 @@ static void take_row(const struct update *update, int left, int width, int y, di
     wer_yuv_chroma(&wer_bt709, row, below, width, chroma[0], chroma[1]);
     for (int i = 0; i < 2; i++) {
         held = frame->planes[1 + i] + (size_t)(y / 2) * frame->strides[1 + i];
-        merge(held + left / 2, chroma[i], parts_of(width, 2), changed_bits[1 + i]);
+        merge(frame, held + left / 2, chroma[i], parts_of(width, 2), changed_bits[1 + i]);
     }
 }
 
