@@ -182,7 +182,9 @@ static bool laps_keep_count(const struct wer_engine *engine, const struct wer_pa
 {
     const struct wer_design *design = layer->designs.items[0];
     struct wer_lap trial = { 0 };
-    if (!wer_can_fill_up(design) || !start_lap(engine, layer, false, &trial))
+    const bool is_affordable =
+        layer->births[0] <= WER_MAX_PREWARM_SECONDS; // within one frame's limit on time
+    if (!is_affordable || !wer_can_fill_up(design) || !start_lap(engine, layer, false, &trial))
         return true;
     step_unseen(&trial, (int64_t)(layer->births[0] * WER_STEPS_PER_SECOND));
     const int plain = trial.root->store.count;
