@@ -29,22 +29,24 @@ bool wer_blocks_prepare(struct wer_arena *arena, struct wer_flat_draw *draw)
     return true;
 }
 
-static bool samples_own_rows(const struct wer_flat_draw *draw, const struct wer_instruction *sample)
+static bool samples_own_pixel(const struct wer_flat_draw *draw, const struct wer_instruction *sample)
 {
     if (sample->kernel != draw->kernels->operations[WER_OP_SAMPLE_GRID])
         return false;
     const int *rect = draw->shapes->list.items->rect;
-    for (int y = rect[1]; y < rect[3]; y++) {
-        int32_t position;
-        memcpy(&position, bank_at(draw, WER_BY_ROW, y) + sample->in[1].offset + y % WER_RUN,
-               sizeof(position));
-        if (position != y * 256)
-            return false;
+    for (int axis = 0; axis < 2; axis++) {
+        for (int at = rect[axis]; at < rect[2 + axis]; at++) {
+            const float *bank = bank_at(draw, WER_BY_COLUMN + axis, at);
+            int32_t position;
+            memcpy(&position, bank + sample->in[axis].offset + at % WER_RUN, sizeof(position));
+            if (position != at * 256)
+                return false;
+        }
     }
     return true;
 }
 
-bool wer_blocks_read_own_rows(const struct wer_flat_draw *draw, int slot)
+bool wer_blocks_read_own_pixels(const struct wer_flat_draw *draw, int slot)
 {
     const struct wer_routine *routine = &draw->fragment.routine;
     const struct wer_cpu_storage *storage = wer_storage_of(draw->task->sources[slot]->target);
@@ -53,7 +55,7 @@ bool wer_blocks_read_own_rows(const struct wer_flat_draw *draw, int slot)
         const struct wer_sampler *sampler = sample->data;
         const bool reads_slot =
             (uintptr_t)sampler->levels[0].pixels - (uintptr_t)storage->pixels < storage->capacity;
-        if (reads_slot && !samples_own_rows(draw, sample))
+        if (reads_slot && !samples_own_pixel(draw, sample))
             return false;
     }
     return true;

@@ -50,8 +50,8 @@ static inline struct wer_stroke wer_flat_draw_results(const struct wer_flat_draw
 bool wer_blocks_prepare(struct wer_arena *arena, struct wer_flat_draw *draw);
 void wer_blocks_shade(const struct wer_flat_draw *draw, float *bank, const int rect[4]);
 
-// Whether each row that is shaded reads only the same row of a slot's picture.
-bool wer_blocks_read_own_rows(const struct wer_flat_draw *draw, int slot);
+// Whether each pixel that is shaded reads only the same pixel of a slot's picture.
+bool wer_blocks_read_own_pixels(const struct wer_flat_draw *draw, int slot);
 
 // Sprites and triangles are many, and are shaded as spans, packed end to end.
 bool wer_spans_prepare(struct wer_arena *arena, struct wer_flat_draw *draw);

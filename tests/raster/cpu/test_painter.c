@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { WIDTH = 200, HEIGHT = 120 };
+enum { EVEN_WIDTH = 192 }; // of a picture that passes can read in one sweep
 
 static void put_smooth_image(const char *name, int width, int height, int flags)
 {
@@ -135,7 +136,7 @@ static void a_pass_waits_for_the_rows_that_it_reads(void **state)
         "vec2(uv.x, 0.9)",
         "vec2(0.3, 1 - uv.y)",
     };
-    put_smooth_image("i", WIDTH, HEIGHT, WER_TEX_CLAMP);
+    put_smooth_image("i", EVEN_WIDTH, HEIGHT, WER_TEX_CLAMP);
     put_effect("turn", NULL,
                FRAGMENT_INPUTS
                "void main() { gl_FragColor = vec4(texSample2D(g_Texture0, v_TexCoord).gbr, 1); }");
