@@ -66,6 +66,11 @@ INLINE ints load_words(const uint8_t *base, const uint32_t *offsets)
     return (ints)_mm256_set_m128i(load_four_words(base, offsets + 4), load_four_words(base, offsets));
 }
 
+INLINE ints permute(ints x, ints index)
+{
+    return (ints)_mm256_permutevar8x32_epi32((native)x, (native)index);
+}
+
 INLINE ints pick(ints low, ints high, ints index)
 {
     floats from_low = _mm256_permutevar8x32_ps((floats)low, (native)index);

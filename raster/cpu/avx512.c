@@ -65,6 +65,11 @@ INLINE ints load_words(const uint8_t *base, const uint32_t *offsets)
     return (ints)_mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);
 }
 
+INLINE ints permute(ints x, ints index)
+{
+    return (ints)_mm512_permutexvar_epi32((native)index, (native)x);
+}
+
 INLINE ints pick(ints low, ints high, ints index)
 {
     return (ints)_mm512_permutex2var_epi32((native)low, (native)index, (native)high);

@@ -1,25 +1,24 @@
 // GL's blending, onto a row of bytes or of halves.
 
 // Times `by`, over 255.
-INLINE ints scale_bytes(ints texel, ints by)
+INLINE struct opened scale_bytes(ints texel, shorts by)
 {
-    struct opened parts = open_bytes(texel);
-    shorts both = (shorts)in_both_halves(by);
-    parts.even = divide_by_255(parts.even * both);
-    parts.odd = divide_by_255(parts.odd * both);
-    return close_bytes(parts);
+    const struct opened parts = open_bytes(texel);
+    return (struct opened){ .even = divide_by_255(parts.even * by), .odd = divide_by_255(parts.odd * by) };
 }
 
 INLINE ints combine_bytes(ints from, ints to, enum wer_blend blend)
 {
     if (blend == WER_BLEND_REPLACE)
         return from;
-    ints alpha = (ints)((bits)from >> 24);
-    if (blend != WER_BLEND_PREMULTIPLIED)
-        from = scale_bytes(from, alpha);
-    if (blend != WER_BLEND_ADDITIVE)
-        to = scale_bytes(to, 255 - alpha);
-    return add_bytes(from, to);
+    const shorts alpha = (shorts)low_byte_twice((ints)((bits)from >> 24));
+    const struct opened added = scale_bytes(from, alpha), left = scale_bytes(to, alpha ^ 255);
+    if (blend == WER_BLEND_PREMULTIPLIED)
+        return add_bytes(from, close_bytes(left));
+    if (blend == WER_BLEND_ADDITIVE)
+        return add_bytes(close_bytes(added), to);
+    // These cannot add up to more than 255.
+    return close_bytes((struct opened){ .even = added.even + left.even, .odd = added.odd + left.odd });
 }
 
 // Field by field. A wide load of what the caller has just stored would wait for every store before it.

@@ -31,16 +31,23 @@ KERNEL void run_LOCATE_Y(const struct wer_instruction *it, const wer_banks banks
 // A register of positions.
 typedef int32_t __attribute__((may_alias)) position;
 
-// Two are enough for a picture that is reduced fourfold, or whose row starts again. Narrower vectors are
-// gathered as quickly.
-enum { MOST_WINDOWS = LANES > 8 ? 2 : 1, WINDOW = 2 * LANES };
+enum { WINDOW = 2 * LANES };
+
+// How a vector of columns gets its texels, from the quickest way to the slowest.
+enum fetching {
+    IN_ORDER,    // they lie side by side: a shift by part of a texel, as in a blur
+    ONE_VECTOR,  // the left ones lie within one: a picture that is enlarged
+    ONE_WINDOW,  // a picture that is reduced by up to half
+    TWO_WINDOWS, // or fourfold, or whose row starts again
+    GATHERED,
+};
 
 // What one vector of columns reads.
 struct columns {
     ints left, right; // the texels that each lies between
-    int windows;      // that hold them all; 0 if they must be gathered
-    int firsts[2];    // of those
-    bool wrap;        // some texel's neighbour is at the other end of the row
+    enum fetching fetching;
+    int firsts[2]; // texels of the windows
+    bool wrap;     // some texel's neighbour is at the other end of the row
 };
 
 INLINE ints load_texels(struct layout layout, const uint8_t *at)
@@ -55,14 +62,21 @@ INLINE ints outside_window(ints texels, int first)
 }
 
 #if CAN_PICK
-INLINE void place_windows(struct columns *c, const position *x, int width)
+// Returns how the windows are to be read.
+INLINE enum fetching place_windows(struct columns *c, const position *x, int width)
 {
-    const int margin = LANES >= 8 ? 2 : 0; // for columns that waver
     const int ends[2] = { x[0] >> 8, x[LANES - 1] >> 8 };
-    c->firsts[0] = width <= WINDOW ? 0 : WER_MAX(WER_MIN(ends[0], ends[1]) - margin, 0);
-    c->windows = !lanes_set(outside_window(c->left, c->firsts[0]) | outside_window(c->right, c->firsts[0]));
-    if (c->windows || MOST_WINDOWS == 1)
-        return;
+    c->firsts[0] = WER_MIN(ends[0], ends[1]);
+    if (!c->wrap && !lanes_set((c->left - c->firsts[0]) & -LANES))
+        return ONE_VECTOR;
+
+    const int margin = LANES >= 8 ? 2 : 0; // for columns that waver
+    c->firsts[0] = width <= WINDOW ? 0 : WER_MAX(c->firsts[0] - margin, 0);
+    if (!lanes_set(outside_window(c->left, c->firsts[0]) | outside_window(c->right, c->firsts[0])))
+        return ONE_WINDOW;
+    if (LANES <= 8) // so few are gathered as quickly
+        return GATHERED;
+
     const bool mirrored = x[1] < x[0] && x[2] < x[1];
     c->firsts[0] = ends[mirrored];
     c->firsts[1] = WER_MAX(ends[!mirrored] + 2 - WINDOW, 0);
@@ -72,7 +86,7 @@ INLINE void place_windows(struct columns *c, const position *x, int width)
         missed |=
             lanes_set(outside_window(texels, c->firsts[0])) & lanes_set(outside_window(texels, c->firsts[1]));
     }
-    c->windows = missed ? 0 : 2;
+    return missed ? GATHERED : TWO_WINDOWS;
 }
 
 INLINE struct pair read_window(struct layout layout, const uint8_t *row, const struct columns *c, int first)
@@ -82,41 +96,37 @@ INLINE struct pair read_window(struct layout layout, const uint8_t *row, const s
     return (struct pair){ .left = pick(low, high, c->left - first),
                           .right = pick(low, high, c->right - first) };
 }
-#else
-// With no shuffle, the texels must already be in order.
-INLINE void place_windows(struct columns *c, const position *x, int width)
-{
-    (void)width;
-    c->firsts[0] = x[0] >> 8;
-    c->windows = !c->wrap && !lanes_set(c->left - c->firsts[0] - lane_numbers());
-}
-
-INLINE struct pair read_window(struct layout layout, const uint8_t *row, const struct columns *c, int first)
-{
-    (void)c;
-    return (struct pair){ .left = load_texels(layout, row + first * layout.bytes),
-                          .right = load_texels(layout, row + (first + 1) * layout.bytes) };
-}
 #endif
 
 INLINE struct columns find_columns(const position *x, int width)
 {
     const ints fixed = load_ints(x);
     const ints wraps = fixed > (width - 1) * 256;
-    struct columns c = { .left = fixed >> 8, .right = ((fixed >> 8) + 1) & ~wraps, .wrap = lanes_set(wraps) };
-    place_windows(&c, x, width);
+    struct columns c = { .left = fixed >> 8,
+                         .right = ((fixed >> 8) + 1) & ~wraps,
+                         .firsts = { x[0] >> 8 },
+                         .wrap = lanes_set(wraps) };
+    c.fetching = c.wrap || lanes_set(c.left - c.firsts[0] - lane_numbers()) ? GATHERED : IN_ORDER;
+#if CAN_PICK
+    if (c.fetching == GATHERED)
+        c.fetching = place_windows(&c, x, width);
+#endif
     return c;
 }
 
-// Calls an inline function with the number of windows as a constant.
-#define FOR_WINDOWS(c, function, ...)                  \
-    do {                                               \
-        if ((c).windows == 1)                          \
-            function(1, __VA_ARGS__);                  \
-        else if (MOST_WINDOWS > 1 && (c).windows == 2) \
-            function(2, __VA_ARGS__);                  \
-        else                                           \
-            function(0, __VA_ARGS__);                  \
+// Calls an inline function with the way of fetching as a constant.
+#define FOR_FETCHING(c, function, ...)          \
+    do {                                        \
+        if ((c).fetching == IN_ORDER)           \
+            function(IN_ORDER, __VA_ARGS__);    \
+        else if ((c).fetching == ONE_VECTOR)    \
+            function(ONE_VECTOR, __VA_ARGS__);  \
+        else if ((c).fetching == ONE_WINDOW)    \
+            function(ONE_WINDOW, __VA_ARGS__);  \
+        else if ((c).fetching == TWO_WINDOWS)   \
+            function(TWO_WINDOWS, __VA_ARGS__); \
+        else                                    \
+            function(GATHERED, __VA_ARGS__);    \
     } while (0)
 
 // Too many rows are read at once for the processor to follow.
@@ -125,23 +135,33 @@ INLINE void prefetch_along(struct layout layout, const uint8_t *texels)
     __builtin_prefetch(texels + 2 * WER_RUN * layout.bytes);
 }
 
-INLINE struct pair row_pair(int windows, struct layout layout, const struct wer_level *level,
+INLINE struct pair row_pair(enum fetching fetching, struct layout layout, const struct wer_level *level,
                             const struct columns *c, int row)
 {
     const uint8_t *pixels = level->pixels + (size_t)row * level->stride;
-    if (windows == 0) {
+    if (fetching == GATHERED) {
         struct pair pair = gather(layout, pixels, (bits)(c->left * layout.bytes));
         if (c->wrap)
             pair.right = choose(c->right == 0, each(load_ints(pixels)[0]), pair.right);
         return pair;
     }
-    prefetch_along(layout, pixels + c->firsts[0] * layout.bytes);
-    struct pair pair = read_window(layout, pixels, c, c->firsts[0]);
-    if (windows == 2) {
+    const uint8_t *first = pixels + c->firsts[0] * layout.bytes;
+    prefetch_along(layout, first);
+    struct pair pair = { .left = load_texels(layout, first),
+                         .right = load_texels(layout, first + layout.bytes) };
+#if CAN_PICK
+    if (fetching == ONE_VECTOR) {
+        pair.left = permute(pair.left, c->left - c->firsts[0]);
+        pair.right = permute(pair.right, c->left - c->firsts[0]);
+    } else if (fetching != IN_ORDER) {
+        pair = read_window(layout, pixels, c, c->firsts[0]);
+    }
+    if (fetching == TWO_WINDOWS) {
         const struct pair other = read_window(layout, pixels, c, c->firsts[1]);
         pair.left = choose(outside_window(c->left, c->firsts[0]) != 0, other.left, pair.left);
         pair.right = choose(outside_window(c->right, c->firsts[0]) != 0, other.right, pair.right);
     }
+#endif
     return pair;
 }
 
@@ -170,14 +190,14 @@ INLINE void find_rows(struct layout layout, const position *y, int count, int he
     out->consecutive = !(skips & ((1u << count) - 1));
 }
 
-INLINE void filter_columns(int windows, struct layout layout, const struct wer_level *level,
+INLINE void filter_columns(enum fetching fetching, struct layout layout, const struct wer_level *level,
                            const struct columns *c, ints across, const struct rows *rows, float *out)
 {
     const int count = rows->count;
     if (rows->on_texels) {
         const bool mixes = lanes_set(across);
         for (int row = 0; row < count; row++) {
-            const struct pair pair = row_pair(windows, layout, level, c, rows->upper[row]);
+            const struct pair pair = row_pair(fetching, layout, level, c, rows->upper[row]);
             store_ints(out + row * WER_RUN,
                        mixes ? close_texel(layout, mix_pair(layout, pair, across)) : pair.left);
         }
@@ -188,9 +208,9 @@ INLINE void filter_columns(int windows, struct layout layout, const struct wer_l
     for (int row = 0, lower_row = -1; row < count;) {
         const int top = rows->upper[row];
         const struct opened upper =
-            top == lower_row ? lower : mix_pair(layout, row_pair(windows, layout, level, c, top), across);
+            top == lower_row ? lower : mix_pair(layout, row_pair(fetching, layout, level, c, top), across);
         lower_row = rows->lower[row];
-        lower = mix_pair(layout, row_pair(windows, layout, level, c, lower_row), across);
+        lower = mix_pair(layout, row_pair(fetching, layout, level, c, lower_row), across);
         do {
             store_ints(out + row * WER_RUN,
                        close_texel(layout, mix(layout, upper, lower, each(rows->weights[row]))));
@@ -233,8 +253,8 @@ INLINE void sample_grid(struct layout layout, const struct wer_level level, cons
     }
     for (int i = 0; i < WER_RUN; i += LANES) {
         const struct columns c = find_columns(x + i, level.size[0]);
-        FOR_WINDOWS(c, filter_columns, layout, &level, &c, weight_of(layout, load_ints(x + i)), &rows,
-                    out + i);
+        FOR_FETCHING(c, filter_columns, layout, &level, &c, weight_of(layout, load_ints(x + i)), &rows,
+                     out + i);
     }
 }
 

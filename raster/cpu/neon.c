@@ -116,11 +116,20 @@ INLINE struct pair load_pairs(const uint8_t *base, const uint32_t *offsets)
     return (struct pair){ .left = vuzp1q_s32(first, second), .right = vuzp2q_s32(first, second) };
 }
 
+INLINE uint8x16_t bytes_of_lanes(ints index)
+{
+    return (uint8x16_t)((bits)index * 0x04040404 + 0x03020100);
+}
+
+INLINE ints permute(ints x, ints index)
+{
+    return (ints)vqtbl1q_u8((uint8x16_t)x, bytes_of_lanes(index));
+}
+
 INLINE ints pick(ints low, ints high, ints index)
 {
     uint8x16x2_t table = { { (uint8x16_t)low, (uint8x16_t)high } };
-    bits byte_indices = (bits)index * 0x04040404 + 0x03020100;
-    return (ints)vqtbl2q_u8(table, (uint8x16_t)byte_indices);
+    return (ints)vqtbl2q_u8(table, bytes_of_lanes(index));
 }
 
 #include "raster/cpu/kernels.inc"

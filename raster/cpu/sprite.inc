@@ -95,21 +95,33 @@ INLINE floats sprite_channel(const struct wer_sprite *sprite, const sprite_sums 
     return sums[sprite->from[channel]][vector] * sprite->scale[channel] + sprite->bias[channel];
 }
 
-INLINE void blend_sprite_bytes(enum wer_blend blend, enum wer_alpha_rule rule, bool only_alpha,
-                               const struct wer_sprite *restrict sprite,
-                               const struct wer_sprite_rows *restrict rows,
-                               const struct vector_list *restrict list, const sprite_sums sums)
+// Storing part of a vector is slow in most sets, and a thread has whole rows to itself. So wherever the row
+// has room, what lies past the span is stored again as it was.
+INLINE void blend_span_vector(ints colour, uint32_t *to, int length, bool has_room, enum wer_blend blend,
+                              enum wer_alpha_rule rule)
 {
-    for (int i = 0; i < list->count; i++) {
+    if (!has_room) {
+        store_first(to, blend_texels(colour, load_first(to, length), blend, rule), length);
+        return;
+    }
+    const ints before = load_ints(to);
+    store_ints(to, choose(lane_numbers() < length, blend_texels(colour, before, blend, rule), before));
+}
+
+// The sprite and its rows are copies, which no store of a pixel can be thought to change.
+INLINE void blend_sprite_bytes(enum wer_blend blend, enum wer_alpha_rule rule, bool only_alpha,
+                               const struct wer_sprite sprite, const struct wer_sprite_rows rows,
+                               const struct vector_list *list, const sprite_sums sums)
+{
+    for (int i = 0, count = list->count; i < count; i++) {
         ints colour;
         if (only_alpha)
-            colour = (ints)(to_byte(sprite_channel(sprite, sums, 3, i)) << 24 | sprite->tint);
+            colour = (ints)(to_byte(sprite_channel(&sprite, sums, 3, i)) << 24 | sprite.tint);
         else
-            colour = pack_colour(sprite_channel(sprite, sums, 0, i), sprite_channel(sprite, sums, 1, i),
-                                 sprite_channel(sprite, sums, 2, i), sprite_channel(sprite, sums, 3, i));
-        uint32_t *to = rows->planes[0] + (size_t)list->y[i] * rows->stride + list->x[i];
-        store_first(to, blend_texels(colour, load_first(to, list->lengths[i]), blend, rule),
-                    list->lengths[i]);
+            colour = pack_colour(sprite_channel(&sprite, sums, 0, i), sprite_channel(&sprite, sums, 1, i),
+                                 sprite_channel(&sprite, sums, 2, i), sprite_channel(&sprite, sums, 3, i));
+        uint32_t *to = rows.planes[0] + (size_t)list->y[i] * rows.stride + list->x[i];
+        blend_span_vector(colour, to, list->lengths[i], list->x[i] + LANES <= rows.stride, blend, rule);
     }
 }
 
@@ -144,9 +156,9 @@ KERNEL __attribute__((noinline)) void draw_vectors(const struct wer_sprite *spri
     if (rows->planes[1])
         blend_sprite_halves(sprite, rows, list, sums);
     else if (sprite->only_alpha)
-        FOR_BLEND(rows->blend, rows->alpha, blend_sprite_bytes, true, sprite, rows, list, sums);
+        FOR_BLEND(rows->blend, rows->alpha, blend_sprite_bytes, true, *sprite, *rows, list, sums);
     else
-        FOR_BLEND(rows->blend, rows->alpha, blend_sprite_bytes, false, sprite, rows, list, sums);
+        FOR_BLEND(rows->blend, rows->alpha, blend_sprite_bytes, false, *sprite, *rows, list, sums);
 }
 
 KERNEL void draw_sprite(const struct wer_sprite *sprite, const struct wer_sprite_rows *rows)

@@ -39,19 +39,20 @@ struct tap {
     int before_step; // from one row to the next, of the sums that it adds to
 };
 
-INLINE void add_tap_rows(int windows, struct layout layout, bool consecutive, const struct tap *tap,
-                         const struct columns *c, ints across, const float *before, float *out)
+INLINE void add_tap_rows(enum fetching fetching, struct layout layout, bool consecutive,
+                         const struct tap *tap, const struct columns *c, ints across, const float *before,
+                         float *out)
 {
     const struct wer_level level = tap->level;
     const int count = tap->rows.count, before_step = tap->before_step;
     const int before_odd = before_step ? WER_REGISTER : 0;
     struct opened upper, lower = { 0 };
     if (consecutive)
-        lower = weigh_pair(row_pair(windows, layout, &level, c, tap->rows.upper[0]), across);
+        lower = weigh_pair(row_pair(fetching, layout, &level, c, tap->rows.upper[0]), across);
     for (int row = 0; row < count; row++, before += before_step, out += WER_RUN) {
         upper = consecutive ? lower
-                            : weigh_pair(row_pair(windows, layout, &level, c, tap->rows.upper[row]), across);
-        lower = weigh_pair(row_pair(windows, layout, &level, c, tap->rows.lower[row]), across);
+                            : weigh_pair(row_pair(fetching, layout, &level, c, tap->rows.upper[row]), across);
+        lower = weigh_pair(row_pair(fetching, layout, &level, c, tap->rows.lower[row]), across);
         shorts above = (shorts)each(tap->shares.upper[row]), below = (shorts)each(tap->shares.lower[row]);
         shorts even = multiply_shorts(upper.even, above) + multiply_shorts(lower.even, below);
         shorts odd = multiply_shorts(upper.odd, above) + multiply_shorts(lower.odd, below);
@@ -78,9 +79,9 @@ INLINE void add_tap(struct layout layout, const struct wer_instruction *it, cons
         const struct columns c = find_columns(x + i, tap.level.size[0]);
         const ints across = weights_across(load_ints(x + i));
         if (tap.rows.consecutive)
-            FOR_WINDOWS(c, add_tap_rows, layout, true, &tap, &c, across, before + i, out + i);
+            FOR_FETCHING(c, add_tap_rows, layout, true, &tap, &c, across, before + i, out + i);
         else
-            FOR_WINDOWS(c, add_tap_rows, layout, false, &tap, &c, across, before + i, out + i);
+            FOR_FETCHING(c, add_tap_rows, layout, false, &tap, &c, across, before + i, out + i);
     }
 }
 

@@ -75,6 +75,8 @@ INLINE struct pair load_pairs(const uint8_t *base, const uint32_t *offsets);
 INLINE ints load_words(const uint8_t *base, const uint32_t *offsets);
 
 #if CAN_PICK
+// Lane `index` of one vector.
+INLINE ints permute(ints x, ints index);
 // Lane `index` of the two vectors, laid end to end.
 INLINE ints pick(ints low, ints high, ints index);
 #endif
