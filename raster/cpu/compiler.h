@@ -28,7 +28,7 @@ struct wer_stage_io {
 // It is large, and mostly stays untouched: allocate it with calloc().
 struct wer_cpu_compiler {
     const struct wer_kernels *kernels;
-    struct wer_arena arena; // for scratch
+    struct wer_arena arena; // for scratch, until the next stage is compiled
     struct wer_code code;
 };
 

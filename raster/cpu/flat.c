@@ -230,12 +230,10 @@ static unsigned find_far_slots(const struct wer_painting *painting)
     for (int slot = 0; slot < WER_SLOTS; slot++) {
         if (!task->sources[slot])
             continue;
-        const bool shades_far =
-            is_sprites_or_mesh || (draw->shapes && !wer_blocks_read_own_pixels(draw, slot));
         // A kernel loads whole vectors, which would run on into the next row from an uneven end.
         const bool lines_up =
             origin[0] == 0 && origin[1] == 0 && task->sources[slot]->recipe.size[0] % WER_RUN == 0;
-        if (!lines_up || shades_far)
+        if (!lines_up || is_sprites_or_mesh || (draw->shapes && !wer_blocks_read_own_pixels(draw, slot)))
             far |= 1u << slot;
     }
     return far;

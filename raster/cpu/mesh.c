@@ -29,7 +29,7 @@ const struct wer_mesh_draw *wer_prepare_mesh(struct wer_painter *painter, const 
         mesh = (struct wer_mesh){ 0 };
     }
     samplers.early_slots = draw->fragment.early_slots = samplers.read_slots;
-    if (!wer_shade_vertices(&compiler->code, arena, &mesh, outputs, draw->triangles.ports))
+    if (!wer_shade_vertices(compiler, arena, &mesh, outputs, draw->triangles.ports))
         return NULL;
     if (!wer_assemble_triangles(arena, &mesh, &draw->triangles))
         return NULL;

@@ -35,7 +35,7 @@ static bool shade_vertices(struct wer_cpu_compiler *compiler, const struct assem
     bool has_area = !wer_code_is_constant(code, outputs[X]) && !wer_code_is_constant(code, outputs[Y]);
     if (code->refused || !has_area)
         return false;
-    return wer_shade_vertices(code, a->arena, a->mesh, outputs, a->shapes->ports);
+    return wer_shade_vertices(compiler, a->arena, a->mesh, outputs, a->shapes->ports);
 }
 
 // Sets the port's rate, and returns whether it changes evenly across each quad.
@@ -179,16 +179,17 @@ struct wer_plane wer_shape_plane(const struct wer_shapes *shapes, const struct w
     return plane_through(shapes, shape, values, origin);
 }
 
-bool wer_stays_in_texture(const struct wer_shapes *shapes, const struct wer_shape *shape, int port)
+bool wer_stays_in_texture(const struct wer_shape *shape, struct wer_plane coordinate, const int origin[2])
 {
-    const float slack = 1e-5f;
-    float values[4];
-    for (int i = 0; i < 3; i++)
-        values[i] = wer_port_value(&shapes->ports[port], shape->vertices[i]);
-    values[3] = shapes->parallelograms ? values[1] + values[2] - values[0] : values[0];
-    for (int i = 0; i < 4; i++)
-        if (!(values[i] >= -slack && values[i] <= 1 + slack))
+    // Corners have been snapped, which moves them by a little of a pixel.
+    const float slack = (fabsf(coordinate.slopes[0]) + fabsf(coordinate.slopes[1])) / WER_SUBPIXELS + 1e-4f;
+    for (int i = 0; i < 4; i++) {
+        float value = coordinate.value;
+        for (int axis = 0; axis < 2; axis++)
+            value += coordinate.slopes[axis] * (shape->corners[i][axis] - ((float)origin[axis] + 0.5f));
+        if (!(value >= -slack && value <= 1 + slack))
             return false;
+    }
     return true;
 }
 

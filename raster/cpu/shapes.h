@@ -34,8 +34,9 @@ const struct wer_shapes *wer_shapes_filling(struct wer_arena *arena, const int s
 struct wer_plane wer_shape_plane(const struct wer_shapes *shapes, const struct wer_shape *shape, int port,
                                  const int origin[2]);
 
-// Whether a port that is a texture's coordinate lies from 0 to 1 all over a shape.
-bool wer_stays_in_texture(const struct wer_shapes *shapes, const struct wer_shape *shape, int port);
+// Whether a texture's coordinate, given from the centre of the pixel at `origin`, lies from 0 to 1 all over a
+// shape.
+bool wer_stays_in_texture(const struct wer_shape *shape, struct wer_plane coordinate, const int origin[2]);
 
 // A shape's sides, for finding what it covers of each row. Each side's x is start + slope * y.
 struct wer_outline {

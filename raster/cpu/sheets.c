@@ -23,15 +23,17 @@ static bool find_shift(const struct wer_sprite_tap taps[2], int shift[2])
 }
 
 // The quads that the first tap reads, of those that the second has too: left, top, right, bottom.
-static void find_frame(const struct wer_sprite_tap *tap, const float corners[4][2], const int shift[2],
+static void find_frame(const struct wer_sprite_tap *tap, const struct wer_shape *shape, const int shift[2],
                        int frame[4])
 {
     const int size[2] = { (int)tap->columns, (int)((tap->last + 1) / tap->columns) };
     for (int axis = 0; axis < 2; axis++) {
         double low = INFINITY, high = -INFINITY;
         for (int i = 0; i < 4; i++) {
-            const double at = (int32_t)tap->start[axis] + (double)corners[i][0] * (int32_t)tap->across[axis] +
-                              (double)corners[i][1] * (int32_t)tap->down[axis];
+            const double x = shape->corners[i][0] - ((float)shape->rect[0] + 0.5f);
+            const double y = shape->corners[i][1] - ((float)shape->rect[1] + 0.5f);
+            const double at =
+                (int32_t)tap->start[axis] + x * (int32_t)tap->across[axis] + y * (int32_t)tap->down[axis];
             low = fmin(low, at / QUAD);
             high = fmax(high, at / QUAD);
         }
@@ -49,14 +51,15 @@ WER_VECTORISED static void mix_bytes(uint8_t *restrict out, const uint8_t *first
         out[i] = (uint16_t)(first[i] * (256 - weight) + second[i] * weight + 128) >> 8;
 }
 
-bool wer_mix_frames(struct wer_arena *arena, const float corners[4][2], int pixels, struct wer_sprite *sprite)
+bool wer_mix_frames(struct wer_arena *arena, const struct wer_shape *shape, struct wer_sprite *sprite)
 {
     struct wer_sprite_tap *taps = sprite->taps;
     int shift[2], frame[4];
     if (sprite->tap_count != 2 || !find_shift(taps, shift))
         return true;
-    find_frame(&taps[0], corners, shift, frame);
+    find_frame(&taps[0], shape, shift, frame);
     const int columns = frame[2] - frame[0], rows = frame[3] - frame[1];
+    const int pixels = (shape->rect[2] - shape->rect[0]) * (shape->rect[3] - shape->rect[1]);
     const float share = taps[1].weight / (taps[0].weight + taps[1].weight);
     if (columns <= 0 || rows <= 0 || pixels < LEAST_PIXELS_A_QUAD * columns * rows ||
         !(share >= 0 && share <= 1))

@@ -2,9 +2,8 @@
 // pixels than a frame has texels, the frames are mixed first, and each pixel then needs only one tap.
 #pragma once
 
-#include "core/base/arena.h"
+#include "raster/cpu/shapes.h"
 #include "raster/cpu/sprite.h"
 
 // The arguments are as for wer_set_up_sprite(). The mixed frame is in the arena. False if that has failed.
-bool wer_mix_frames(struct wer_arena *arena, const float corners[4][2], int pixels,
-                    struct wer_sprite *sprite);
+bool wer_mix_frames(struct wer_arena *arena, const struct wer_shape *shape, struct wer_sprite *sprite);

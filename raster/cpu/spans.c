@@ -70,13 +70,8 @@ static bool set_up_sprite(struct wer_arena *arena, const struct wer_flat_draw *d
                           const struct wer_plane values[WER_SPRITE_VALUES], struct wer_sprite *sprite)
 {
     const struct wer_shape *shape = &draw->shapes->list.items[index];
-    float corners[4][2];
-    for (int i = 0; i < 4; i++)
-        for (int axis = 0; axis < 2; axis++)
-            corners[i][axis] = shape->corners[i][axis] - ((float)shape->rect[axis] + 0.5f);
     const struct wer_sprite_shader *shader = draw->fragment.as_sprites;
-    const int pixels = (shape->rect[2] - shape->rect[0]) * (shape->rect[3] - shape->rect[1]);
-    if (!wer_set_up_sprite(shader, arena, values, corners, pixels, sprite))
+    if (!wer_set_up_sprite(shader, arena, values, shape, sprite))
         return false;
     if (!is_trimmed(draw, shape))
         return true;
@@ -197,9 +192,10 @@ static void trim_spans(const struct wer_flat_draw *draw, int index, int top, int
     for (int i = 0; i < trimmer.samples; i++) {
         for (int axis = 0; axis < 2; axis++) {
             const int port = fragment->trimmed_ports[i][axis];
-            if (!wer_stays_in_texture(draw->shapes, shape, port))
+            const int origin[2] = { 0, 0 };
+            trimmer.coordinates[i][axis] = wer_shape_plane(draw->shapes, shape, port, origin);
+            if (!wer_stays_in_texture(shape, trimmer.coordinates[i][axis], origin))
                 return;
-            trimmer.coordinates[i][axis] = wer_shape_plane(draw->shapes, shape, port, (int[]){ 0, 0 });
         }
     }
     wer_trimmer_start(&trimmer, draw->task->recipe.sampling[0].mipmapped);

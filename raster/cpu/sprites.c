@@ -133,18 +133,6 @@ static bool factorise(const struct wer_plane values[WER_SPRITE_VALUES], struct w
     return true;
 }
 
-// Corners have been snapped, which moves them by a little of a pixel.
-static bool stays_in_texture(struct wer_plane plane, const float corners[4][2])
-{
-    const float slack = (fabsf(plane.slopes[0]) + fabsf(plane.slopes[1])) / WER_SUBPIXELS + 1e-4f;
-    for (int i = 0; i < 4; i++) {
-        float value = plane.value + plane.slopes[0] * corners[i][0] + plane.slopes[1] * corners[i][1];
-        if (!(value >= -slack && value <= 1 + slack))
-            return false;
-    }
-    return true;
-}
-
 static uint32_t to_fixed(double texels)
 {
     const double limit = 0x1p40;
@@ -178,8 +166,8 @@ static bool add_tap(const struct wer_sprite_shader *shader, struct wer_arena *ar
 }
 
 bool wer_set_up_sprite(const struct wer_sprite_shader *shader, struct wer_arena *arena,
-                       const struct wer_plane values[WER_SPRITE_VALUES], const float corners[4][2],
-                       int pixels, struct wer_sprite *sprite)
+                       const struct wer_plane values[WER_SPRITE_VALUES], const struct wer_shape *shape,
+                       struct wer_sprite *sprite)
 {
     float weights[WER_SPRITE_SAMPLES];
     if (!factorise(values, sprite, weights))
@@ -191,7 +179,8 @@ bool wer_set_up_sprite(const struct wer_sprite_shader *shader, struct wer_arena 
 
     for (int i = 0; i < shader->sample_count; i++) {
         const struct wer_plane uv[2] = { values[WER_SPRITE_U + i], values[WER_SPRITE_V + i] };
-        if (!stays_in_texture(uv[0], corners) || !stays_in_texture(uv[1], corners))
+        if (!wer_stays_in_texture(shape, uv[0], shape->rect) ||
+            !wer_stays_in_texture(shape, uv[1], shape->rect))
             return false;
         const float asked = values[WER_SPRITE_DETAIL + i].value;
         const float detail = asked > 0 ? WER_MIN(asked, (float)shader->level_count - 1) : 0;
@@ -201,7 +190,7 @@ bool wer_set_up_sprite(const struct wer_sprite_shader *shader, struct wer_arena 
             !add_tap(shader, arena, uv, level + 1, weights[i] * coarser, sprite))
             return false;
     }
-    return wer_mix_frames(arena, corners, pixels, sprite);
+    return wer_mix_frames(arena, shape, sprite);
 }
 
 int wer_find_invisible_alpha(const struct wer_sprite_shader *shader,

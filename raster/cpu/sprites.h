@@ -4,7 +4,7 @@
 
 #include "raster/cpu/repack.h"
 #include "raster/cpu/routine.h"
-#include "raster/plan/task.h"
+#include "raster/cpu/shapes.h"
 
 enum { WER_SPRITE_SAMPLES = 2 }; // the frames of a sheet
 
@@ -32,11 +32,11 @@ const struct wer_sprite_shader *wer_match_sprite(struct wer_code *code, struct w
                                                  const struct wer_task *task,
                                                  const struct wer_sampler *sampler, const int colour[4]);
 
-// False if the kernel cannot draw this shape, or the arena has failed. The planes start at the pixel from
-// which the `corners` are measured. It covers about that many `pixels`.
+// False if the kernel cannot draw this shape, or the arena has failed. The planes start at the top left pixel
+// of the shape's rectangle.
 bool wer_set_up_sprite(const struct wer_sprite_shader *shader, struct wer_arena *arena,
-                       const struct wer_plane values[WER_SPRITE_VALUES], const float corners[4][2],
-                       int pixels, struct wer_sprite *sprite);
+                       const struct wer_plane values[WER_SPRITE_VALUES], const struct wer_shape *shape,
+                       struct wer_sprite *sprite);
 
 // The greatest value of its texture's top level that surely leaves a sprite's alpha, as a byte, at 0. The
 // sprite must be clear where its texture is.

@@ -75,8 +75,7 @@ static bool can_join(const struct wer_sweep *sweep, const struct wer_painting *p
 static bool lacks_levels(const struct wer_task *task)
 {
     for (int slot = 0; slot < WER_SLOTS; slot++)
-        if (task->sources[slot] && task->recipe.sampling[slot].mipmapped &&
-            task->sources[slot]->target->top_level == 0)
+        if (wer_source_lacks_mips(task, slot))
             return true;
     return false;
 }

@@ -40,9 +40,11 @@ static void feed_vertices(const struct wer_routine *routine, const wer_banks ban
     }
 }
 
-bool wer_shade_vertices(const struct wer_code *code, struct wer_arena *arena, const struct wer_mesh *mesh,
-                        const int outputs[WER_PORTS], struct wer_port ports[WER_PORTS])
+bool wer_shade_vertices(struct wer_cpu_compiler *compiler, struct wer_arena *arena,
+                        const struct wer_mesh *mesh, const int outputs[WER_PORTS],
+                        struct wer_port ports[WER_PORTS])
 {
+    const struct wer_code *code = &compiler->code;
     const int vertex_count = wer_vertex_count(mesh);
     int results[WER_PORTS], result_count = 0;
     float *arrays[WER_PORTS];
@@ -55,11 +57,14 @@ bool wer_shade_vertices(const struct wer_code *code, struct wer_arena *arena, co
         arrays[result_count] = ports[i].values;
         results[result_count++] = outputs[i];
     }
+
+    // Only the results last. The routine and its bank use the same warm memory for every draw.
     struct wer_routine routine;
-    if (!wer_routine_build(arena, code, results, result_count, false, &routine))
-        return false;
+    const bool is_built = wer_routine_build(&compiler->arena, code, results, result_count, false, &routine);
     const wer_banks banks = { [WER_CONSTANT] = routine.constants,
-                              [WER_BY_PIXEL] = wer_new_bank(arena, routine.rates[WER_BY_PIXEL].floats) };
+                              [WER_BY_PIXEL] =
+                                  wer_new_bank(&compiler->arena, routine.rates[WER_BY_PIXEL].floats) };
+    arena->failed |= !is_built || compiler->arena.failed;
     if (arena->failed)
         return false;
 

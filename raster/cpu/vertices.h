@@ -21,6 +21,7 @@ bool wer_compile_vertices(struct wer_cpu_compiler *compiler, struct wer_arena *a
                           const struct wer_task *task, const struct wer_mesh *mesh,
                           struct wer_samplers *samplers, int outputs[WER_PORTS]);
 
-// Works out those values of the code for each vertex. False if there is no memory.
-bool wer_shade_vertices(const struct wer_code *code, struct wer_arena *arena, const struct wer_mesh *mesh,
-                        const int outputs[WER_PORTS], struct wer_port ports[WER_PORTS]);
+// Works out those values of compiler->code for each vertex. False if there is no memory.
+bool wer_shade_vertices(struct wer_cpu_compiler *compiler, struct wer_arena *arena,
+                        const struct wer_mesh *mesh, const int outputs[WER_PORTS],
+                        struct wer_port ports[WER_PORTS]);

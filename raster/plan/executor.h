@@ -52,7 +52,10 @@ struct wer_executor {
     const char *backend, *device, *driver; // for statistics and goldens
 };
 
-// Gives levels to the pictures that the task samples with them, unless they have them.
+// Whether the task samples that slot's picture with levels that it does not have yet.
+bool wer_source_lacks_mips(const struct wer_task *task, int slot);
+
+// Gives levels to each source that lacks them.
 bool wer_make_source_mips(struct wer_executor *executor, const struct wer_task *task, struct wer_error *err);
 
 // Gives a target every level, down to one texel.
