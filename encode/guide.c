@@ -61,13 +61,16 @@ static double detail_of(const struct wer_held_frame *frame)
     return sampled > 0 ? 3 * log2(sum / sampled) - 14.4 : -8;
 }
 
-// Slow change takes few bytes, and what is spent on it lasts for many frames, so it is coded finely.
-static double moving_quantiser(const struct wer_guide *guide, double detail)
+// Slow change takes few bytes, and what is spent on it lasts for many frames, so it is coded finely. The less
+// of the picture stands still, the more the rest counts towards its quality, and the finer that must be.
+static double moving_quantiser(const struct wer_guide *guide, const struct wer_held_frame *frame)
 {
-    double finest = WER_CLAMP(20.2 + detail, 16, 20);
-    double coarsest = fmin(20.4 + 1.2 * fmax(detail - 0.8, 0), 23.4 + detail);
+    double detail = detail_of(frame);
+    double finest = WER_CLAMP(20.8 + detail, 16.6, 20.6);
+    double coarsest = fmin(21 + 1.2 * fmax(detail - 0.8, 0), 22.4 + detail);
     double bytes_a_block = (guide->recent_bytes + 1) / (guide->recent_blocks + 1);
-    return WER_CLAMP(19.5 + 2.5 * log2(bytes_a_block), finest, coarsest);
+    double moving_share = (double)frame->changed_count / (frame->columns * frame->rows);
+    return WER_CLAMP(20.1 + 2.5 * log2(bytes_a_block), finest, coarsest) - 1.8 * moving_share;
 }
 
 static double still_quantiser(double detail)
@@ -119,7 +122,7 @@ struct wer_frame_choice wer_guide_next(struct wer_guide *guide, const struct wer
     if (frame->number == 0)
         guide->still = still_quantiser(detail_of(frame));
     if (frame->number <= 1 || (!is_b && frame->changed_count > 0))
-        guide->moving = moving_quantiser(guide, detail_of(frame));
+        guide->moving = moving_quantiser(guide, frame);
 
     // After an opening or a cut, most of the picture has been coded as something that moves.
     int resting = frame->number > 0 ? grow_older(guide, frame) : 0;

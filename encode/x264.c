@@ -78,7 +78,7 @@ static void leave_choices_to_guide(x264_param_t *param)
 static void search_little(x264_param_t *param)
 {
     param->analyse.i_me_method = X264_ME_DIA;
-    param->analyse.i_subpel_refine = 0;
+    param->analyse.i_subpel_refine = 1;
     param->analyse.inter = 0;
     param->analyse.b_chroma_me = false;
     param->analyse.b_weighted_bipred = false;
