@@ -135,7 +135,8 @@ struct wer_frame_choice wer_guide_next(struct wer_guide *guide, const struct wer
         quantiser += type == WER_FRAME_B_REFERENCE ? 3 : 5; // less, or nothing, is predicted from these
     }
 
-    double nearness = wer_nearness_to_seam(frame->number, guide->loop_frames);
+    // Fine frames are dear, and only the last few show across the seam.
+    double nearness = pow(wer_nearness_to_seam(frame->number, guide->loop_frames), 3);
     double finest = is_b ? AT_SEAM + 8 : AT_SEAM;
     quantiser += nearness * fmin(finest - quantiser, 0);
     return (struct wer_frame_choice){ .type = type, .quantiser = (int)lround(quantiser) };
